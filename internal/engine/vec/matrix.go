@@ -1,0 +1,19 @@
+package vec
+
+// Matrix is a row-major view of float32 values: element (i, j) is
+// Data[i*Stride+j].
+type Matrix struct {
+	Rows, Cols, Stride int
+	Data               []float32
+}
+
+// NewMatrix returns a matrix of zeros with no gaps between its rows.
+func NewMatrix(rows, cols int) Matrix {
+	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: make([]float32, rows*cols)}
+}
+
+// Row returns row i, which shares the matrix's storage.
+func (m Matrix) Row(i int) []float32 {
+	start := i * m.Stride
+	return m.Data[start : start+m.Cols : start+m.Cols]
+}

@@ -1,5 +1,7 @@
 package stonet
 
+import "slices"
+
 // A Result describes itself as plain data. Package viz renders any Result as
 // HTML, CSV or LaTeX, and a notebook shows it as a table.
 type Result interface {
@@ -30,3 +32,12 @@ type Column struct {
 
 // Summary returns s, so that a Summary is itself a Result.
 func (s Summary) Summary() Summary { return s }
+
+// cloneTable keeps a Summary from sharing memory with the result that it describes.
+func cloneTable(table []Column) []Column {
+	clone := make([]Column, len(table))
+	for j, c := range table {
+		clone[j] = Column{Name: c.Name, Numbers: slices.Clone(c.Numbers), Text: slices.Clone(c.Text)}
+	}
+	return clone
+}

@@ -1,0 +1,126 @@
+package data
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// Partition says how rows are dealt to the parts of a split.
+type Partition struct {
+	Strata *Column // spread evenly over the parts; nil uses a class response, if any
+	Seed   uint64
+}
+
+// Split deals about testShare of the rows to test and the rest to train, each
+// in rising order. Groups stay whole. Either side may come out empty.
+func (s *Set) Split(testShare float64, p Partition) (train, test []int) {
+	for _, unit := range s.deck(p) {
+		// Taking a unit whenever that brings the running share closer to the
+		// target keeps every stretch of the deck, and so every stratum, in proportion.
+		target := testShare * float64(len(train)+len(test)+len(unit))
+		if float64(len(test))+float64(len(unit))/2 <= target {
+			test = append(test, unit...)
+		} else {
+			train = append(train, unit...)
+		}
+	}
+	slices.Sort(train)
+	slices.Sort(test)
+	return train, test
+}
+
+// Folds deals the rows to k folds of nearly equal size, each in rising order.
+// Groups stay whole, so with fewer than k of them some folds are empty.
+func (s *Set) Folds(k int, p Partition) [][]int {
+	folds := make([][]int, k)
+	for _, unit := range s.deck(p) {
+		smallest := 0
+		for f := range folds {
+			if len(folds[f]) < len(folds[smallest]) {
+				smallest = f
+			}
+		}
+		folds[smallest] = append(folds[smallest], unit...)
+	}
+	for _, fold := range folds {
+		slices.Sort(fold)
+	}
+	return folds
+}
+
+// Complement returns the rows that are not among the given ones, which must be
+// in rising order.
+func (s *Set) Complement(rows []int) []int {
+	return slices.DeleteFunc(Indices(s.Rows), func(i int) bool {
+		_, found := slices.BinarySearch(rows, i)
+		return found
+	})
+}
+
+// deck returns the units that are dealt, groups or single rows, shuffled within
+// their strata.
+func (s *Set) deck(p Partition) [][]int {
+	units := s.units()
+	const splitStream = 0x5b117 // keeps splits unrelated to data simulated from the same seed
+	rand.New(rand.NewPCG(p.Seed, splitStream)).Shuffle(len(units), func(a, b int) {
+		units[a], units[b] = units[b], units[a]
+	})
+	if p.Strata == nil && s.Class {
+		p.Strata = &s.Responses[0]
+	}
+	if p.Strata == nil {
+		return units
+	}
+	stratum := strata(p.Strata, s.Class && p.Strata.Name == s.Responses[0].Name)
+	// A group is ranked by the mean stratum of its rows.
+	rank := make([]float64, s.Rows)
+	for _, unit := range units {
+		for _, i := range unit {
+			rank[unit[0]] += stratum[i]
+		}
+		rank[unit[0]] /= float64(len(unit))
+	}
+	slices.SortStableFunc(units, func(a, b []int) int { return cmp.Compare(rank[a[0]], rank[b[0]]) })
+	return units
+}
+
+func (s *Set) units() [][]int {
+	var units [][]int
+	if s.Groups == nil {
+		rows := Indices(s.Rows)
+		return slices.AppendSeq(units, slices.Chunk(rows, 1))
+	}
+	at := map[string]int{}
+	for i, label := range s.Groups {
+		if _, seen := at[label]; !seen {
+			at[label] = len(units)
+			units = append(units, nil)
+		}
+		units[at[label]] = append(units[at[label]], i)
+	}
+	return units
+}
+
+// strata numbers each row's stratum: its value, or for a measurement its decile.
+// Missing cells form a stratum of their own.
+func strata(c *Column, class bool) []float64 {
+	const deciles = 10
+	cuts := c.Distinct()
+	if !class && c.Levels == nil && len(cuts) > deciles {
+		sorted := slices.Sorted(slices.Values(c.Values))[c.Gaps():]
+		cuts = cuts[:deciles]
+		for d := range cuts {
+			cuts[d] = sorted[(d+1)*len(sorted)/deciles-1]
+		}
+	}
+	stratum := make([]float64, len(c.Values))
+	for i, v := range c.Values {
+		if !math.IsNaN(v) {
+			at, _ := slices.BinarySearch(cuts, v)
+			stratum[i] = float64(at + 1)
+		}
+	}
+	return stratum
+}

@@ -1,0 +1,36 @@
+package launch
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/stonotes/stonotes/internal/atomicfile"
+)
+
+// copyMissing copies the files of src that dir lacks, and returns their names.
+// Unlike os.CopyFS it goes on past a file that is there, and an interruption
+// leaves no half-written file for the next call to mistake for the user's.
+func copyMissing(dir string, src fs.FS) ([]string, error) {
+	var copied []string
+	err := fs.WalkDir(src, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		path := filepath.Join(dir, filepath.FromSlash(name))
+		if entry.IsDir() {
+			return os.MkdirAll(path, 0o755)
+		}
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		content, err := fs.ReadFile(src, name)
+		if err != nil {
+			return err
+		}
+		copied = append(copied, name)
+		return atomicfile.WriteBytes(path, content)
+	})
+	return copied, err
+}

@@ -1,0 +1,124 @@
+package pyenv
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/stonotes/stonotes/internal/progress"
+)
+
+// An installer is a program on PATH that can make an environment.
+type installer struct {
+	name    string
+	program string
+	// steps runs the commands that put the packages in env.
+	steps func(run runner, program string, env Env, packages []string) error
+}
+
+// A runner runs one command of an installation.
+type runner func(program string, args ...string) error
+
+// installers returns those that are on PATH, the most self-sufficient first.
+func (s Spec) installers() []installer {
+	known := []installer{
+		{"micromamba", "micromamba", withConda},
+		{"mamba", "mamba", withConda},
+		{"conda", "conda", withConda},
+	}
+	if !s.CondaOnly {
+		known = append(known, installer{"uv", "uv", withUV})
+		for _, python := range []string{"python3", "python", "py"} {
+			known = append(known, installer{python + " -m venv", python, withVenv})
+		}
+	}
+	var found []installer
+	seen := map[string]bool{}
+	for _, in := range known {
+		path, err := exec.LookPath(in.program)
+		if err != nil {
+			continue
+		}
+		// python and python3 are usually one program, which need fail only once.
+		if target, err := filepath.EvalSymlinks(path); err == nil && !seen[target] {
+			seen[target], in.program = true, path
+			found = append(found, in)
+		}
+	}
+	return found
+}
+
+// wanted says what a machine with no installer needs.
+func (s Spec) wanted() string {
+	const micromamba = "micromamba (https://mamba.readthedocs.io), mamba or conda"
+	if s.CondaOnly {
+		return micromamba
+	}
+	return micromamba + "; or uv (https://docs.astral.sh/uv); or Python 3 with its venv module" +
+		" (on Debian and Ubuntu: sudo apt install python3-venv)"
+}
+
+func withConda(run runner, conda string, env Env, packages []string) error {
+	args := []string{"create", "--yes", "--prefix", env.Dir, "--override-channels", "--channel", "conda-forge", "python"}
+	return run(conda, append(args, packages...)...)
+}
+
+func withUV(run runner, uv string, env Env, packages []string) error {
+	if err := run(uv, "venv", "--no-project", env.Dir); err != nil {
+		return err
+	}
+	return run(uv, append([]string{"pip", "install", "--python", env.Dir}, packages...)...)
+}
+
+func withVenv(run runner, python string, env Env, packages []string) error {
+	if err := run(python, "-m", "venv", env.Dir); err != nil {
+		return err
+	}
+	return run(env.Python(), append([]string{"-m", "pip", "install", "--no-input"}, packages...)...)
+}
+
+func (in installer) install(ctx context.Context, env Env, s Spec) error {
+	ctx, task := progress.Start(ctx, "Installing "+s.Name, 0)
+	defer task.Finish()
+	run := func(program string, args ...string) error {
+		out := &transcript{task: task}
+		cmd := exec.CommandContext(ctx, program, args...)
+		cmd.Dir = filepath.Dir(env.Dir) // away from the settings of the user's own project
+		cmd.Stdout, cmd.Stderr = out, out
+		cmd.WaitDelay = time.Second // its children may keep the pipe open
+		if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+			return fmt.Errorf("%w\n%s", err, out.tail())
+		}
+		return nil
+	}
+	if err := in.steps(run, in.program, env, s.Packages); err != nil {
+		return err
+	}
+	if env.Python() == "" {
+		return errors.New("it reported success but installed no Python")
+	}
+	return nil
+}
+
+// A transcript keeps an installer's output, and takes it as a sign of progress.
+type transcript struct {
+	task *progress.Task
+	text bytes.Buffer
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	t.task.Add(1)
+	return t.text.Write(p)
+}
+
+// tail returns the last lines, indented: that is where installers give the cause.
+func (t *transcript) tail() string {
+	const most, indent = 10, "    "
+	lines := strings.Split(strings.TrimSpace(t.text.String()), "\n")
+	return indent + strings.Join(lines[max(0, len(lines)-most):], "\n"+indent)
+}

@@ -1,90 +1,55 @@
 package vec
 
-import "math"
+import "slices"
 
-// Tanh sets dst = tanh(x).
-func Tanh(dst, x []float32) {
-	for i := range dst {
-		dst[i] = float32(math.Tanh(float64(x[i])))
-	}
-}
+// like cuts x to the length of dst, and panics if it is shorter.
+func like(dst, x []float32) []float32 { return x[:len(dst):len(x)] }
+
+// Tanh sets dst = tanh(x), with a small relative error also near zero. Like the
+// other functions here, it keeps NaN and takes its limits at ±Inf.
+func Tanh(dst, x []float32) { active.tanh(dst, like(dst, x)) }
 
 // TanhSlope multiplies g by 1 - u², the slope of tanh where its value is u.
-func TanhSlope(g, u []float32) {
-	for i := range g {
-		g[i] *= 1 - u[i]*u[i]
-	}
-}
+func TanhSlope(g, u []float32) { active.tanhSlope(g, like(g, u)) }
 
 // Sigmoid sets dst = 1/(1 + exp(-x)).
-func Sigmoid(dst, x []float32) {
-	for i := range dst {
-		dst[i] = float32(1 / (1 + math.Exp(-float64(x[i]))))
-	}
-}
+func Sigmoid(dst, x []float32) { active.sigmoid(dst, like(dst, x)) }
 
 // Softplus sets dst = log(1 + exp(x)).
-func Softplus(dst, x []float32) {
-	for i := range dst {
-		v := float64(x[i])
-		dst[i] = float32(max(v, 0) + math.Log1p(math.Exp(-math.Abs(v))))
-	}
-}
+func Softplus(dst, x []float32) { active.softplus(dst, like(dst, x)) }
 
 // Exp sets dst = exp(x).
-func Exp(dst, x []float32) {
-	for i := range dst {
-		dst[i] = float32(math.Exp(float64(x[i])))
-	}
-}
+func Exp(dst, x []float32) { active.exp(dst, like(dst, x)) }
 
 // ReLU sets dst = max(x, 0).
-func ReLU(dst, x []float32) {
-	for i := range dst {
-		dst[i] = max(x[i], 0)
-	}
-}
+func ReLU(dst, x []float32) { active.relu(dst, like(dst, x)) }
 
 // Fill sets every element of dst to v.
-func Fill(dst []float32, v float32) {
-	for i := range dst {
-		dst[i] = v
-	}
-}
-
-// Sum returns the sum of x.
-func Sum(x []float32) float32 {
-	var sum float64
-	for _, v := range x {
-		sum += float64(v)
-	}
-	return float32(sum)
-}
+func Fill(dst []float32, v float32) { active.fill(dst, v) }
 
 // Scale sets dst = a·x.
-func Scale(dst, x []float32, a float32) {
-	for i := range dst {
-		dst[i] = a * x[i]
-	}
-}
+func Scale(dst, x []float32, a float32) { active.scale(dst, like(dst, x), a) }
 
 // Mul sets dst = x·y.
-func Mul(dst, x, y []float32) {
-	for i := range dst {
-		dst[i] = x[i] * y[i]
-	}
-}
+func Mul(dst, x, y []float32) { active.mul(dst, like(dst, x), like(dst, y)) }
 
 // AddScaled sets dst = x + a·y.
 func AddScaled(dst, x, y []float32, a float32) {
-	for i := range dst {
-		dst[i] = x[i] + a*y[i]
-	}
+	active.addScaled(dst, like(dst, x), like(dst, y), a)
 }
 
 // AddSquares adds a·x² to dst.
-func AddSquares(dst, x []float32, a float32) {
-	for i := range dst {
-		dst[i] += a * x[i] * x[i]
+func AddSquares(dst, x []float32, a float32) { active.addSquares(dst, like(dst, x), a) }
+
+// Sum returns the sum of x. Its rounding error does not grow with the length.
+func Sum(x []float32) float32 {
+	const chunk = 2048
+	if len(x) <= chunk {
+		return active.sum(x)
 	}
+	var total float64
+	for part := range slices.Chunk(x, chunk) {
+		total += float64(active.sum(part))
+	}
+	return float32(total)
 }

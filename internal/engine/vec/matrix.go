@@ -17,3 +17,11 @@ func (m Matrix) Row(i int) []float32 {
 	start := i * m.Stride
 	return m.Data[start : start+m.Cols : start+m.Cols]
 }
+
+// valid reports whether every element lies within Data.
+func (m *Matrix) valid() bool {
+	if m.Rows <= 0 || m.Cols <= 0 {
+		return m.Rows >= 0 && m.Cols >= 0
+	}
+	return m.Stride >= 0 && (m.Rows-1)*m.Stride+m.Cols <= len(m.Data)
+}

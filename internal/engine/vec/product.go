@@ -1,39 +1,89 @@
 package vec
 
-// Multiplier computes matrix products. The zero value is ready to use. It must
-// not be used by several goroutines at once.
+import "fmt"
+
+// Multiplier computes matrix products, and keeps their working memory from one
+// call to the next. The zero value is ready to use. It must not be used by
+// several goroutines at once.
+//
+// The result c must not overlap a or b. An element of c gets the same bits
+// whatever Workers is, and whichever other columns are computed with it.
 type Multiplier struct {
-	Workers int // threads for a large product; 0 means one
+	Workers int // the most threads that a large product may use; 0 means one
+
+	buffer  []float32
+	helpers []*helper
 }
 
 // AddNN computes c += a·b.
-func (m *Multiplier) AddNN(c, a, b Matrix) {
-	for i := range c.Rows {
-		for p, v := range a.Row(i) {
-			AddScaled(c.Row(i), c.Row(i), b.Row(p), v)
-		}
-	}
-}
+func (m *Multiplier) AddNN(c, a, b Matrix) { m.add(formNN, &c, &a, &b) }
 
 // AddTN computes c += aᵀ·b.
-func (m *Multiplier) AddTN(c, a, b Matrix) {
-	for p := range a.Rows {
-		for i, v := range a.Row(p) {
-			AddScaled(c.Row(i), c.Row(i), b.Row(p), v)
-		}
+func (m *Multiplier) AddTN(c, a, b Matrix) { m.add(formTN, &c, &a, &b) }
+
+// AddNT computes c += a·bᵀ.
+func (m *Multiplier) AddNT(c, a, b Matrix) { m.add(formNT, &c, &a, &b) }
+
+// form says which factor of a product is transposed.
+type form int
+
+const (
+	formNN form = iota
+	formTN
+	formNT
+)
+
+// product is the task
+//
+//	c[i·cStride + j] += Σₚ a[i·aRowStep + p·aDepthStep] · b[p·bDepthStep + j·bColStep]
+//
+// for i < rows, j < cols and p < depth.
+type product struct {
+	c, a, b              []float32
+	rows, cols, depth    int
+	cStride              int
+	aRowStep, aDepthStep int
+	bDepthStep, bColStep int
+
+	// dots asks for dot products, which sum in another order than tiles do. It
+	// is settled before the task is divided.
+	dots bool
+}
+
+func (m *Multiplier) add(f form, c, a, b *Matrix) {
+	var p product
+	p.c, p.rows, p.cols, p.cStride = c.Data, c.Rows, c.Cols, c.Stride
+	p.a, p.depth, p.aRowStep, p.aDepthStep = a.Data, a.Cols, a.Stride, 1
+	p.b, p.bDepthStep, p.bColStep = b.Data, b.Stride, 1
+	aRows, bDepth, bCols := a.Rows, b.Rows, b.Cols
+	switch f {
+	case formTN:
+		aRows, p.depth, p.aRowStep, p.aDepthStep = a.Cols, a.Rows, 1, a.Stride
+	case formNT:
+		bDepth, bCols, p.bDepthStep, p.bColStep = b.Cols, b.Rows, 1, b.Stride
+		p.dots = dotsAreFaster(p.rows, p.depth)
+	}
+	switch {
+	case aRows != p.rows || bCols != p.cols || bDepth != p.depth:
+		panic(fmt.Sprintf("vec: cannot add a %d×%d by %d×%d product to a %d×%d matrix", aRows, p.depth, bDepth, bCols, p.rows, p.cols))
+	case !c.valid() || !a.valid() || !b.valid():
+		panic("vec: a matrix reaches beyond its data")
+	case p.rows == 0 || p.cols == 0 || p.depth == 0:
+	case m.Workers > 1 && p.work() >= 2*workPerThread:
+		m.share(&p)
+	default:
+		p.compute(&m.buffer)
 	}
 }
 
-// AddNT computes c += a·bᵀ.
-func (m *Multiplier) AddNT(c, a, b Matrix) {
-	for i := range c.Rows {
-		for j := range c.Cols {
-			var sum float32
-			y := b.Row(j)
-			for p, v := range a.Row(i) {
-				sum += v * y[p]
-			}
-			c.Data[i*c.Stride+j] += sum
-		}
+// compute does the task on this thread, growing the buffer if it needs to.
+func (p *product) compute(buffer *[]float32) {
+	switch t := active.products; {
+	case t == nil:
+		p.addPortably()
+	case p.dots:
+		t.addDots(p)
+	default:
+		t.addTiles(p, buffer)
 	}
 }

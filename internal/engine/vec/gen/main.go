@@ -1,0 +1,79 @@
+// Gen writes the assembly kernels of package vec into the parent folder. It is
+// a module of its own so that programs which use stonotes do not depend on avo.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"go/format"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
+)
+
+// isa describes an instruction set and the register tiles that suit it.
+type isa struct {
+	name         string // suffix of the function names
+	id           string // name of the kernel set
+	lanes        int    // float32 values in a vector
+	accumulators int    // registers that a tile may keep sums in
+	tileVectors  int    // width of the widest tile
+	dotRows      int    // height of the tallest tile of dot products
+}
+
+var (
+	avx2   = isa{name: "AVX2", id: "avx2", lanes: 8, accumulators: 12, tileVectors: 2, dotRows: 2}
+	avx512 = isa{name: "AVX512", id: "avx512", lanes: 16, accumulators: 24, tileVectors: 4, dotRows: 4}
+)
+
+func main() {
+	for _, set := range []isa{avx2, avx512} {
+		if err := generate(set); err != nil {
+			log.Fatalf("gen: %s: %v", set.id, err)
+		}
+	}
+}
+
+// beyondAVX2 matches the registers that only AVX-512 has. avo hands them out
+// silently once the first sixteen are taken.
+var beyondAVX2 = regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b|\b[ZK]\d`)
+
+func generate(set isa) error {
+	e := newEmitter(set)
+	e.products()
+	e.arithmetic()
+	e.activations()
+	e.langevin()
+	e.adam()
+	e.normals()
+
+	file, err := e.Result()
+	if err != nil {
+		return err
+	}
+	if err := pass.Compile.Execute(file); err != nil {
+		return err
+	}
+	config := printer.Config{Name: "gen", Pkg: "vec"}
+	assembly, err := printer.NewGoAsm(config).Print(file)
+	if err != nil {
+		return err
+	}
+	if set == avx2 && beyondAVX2.Match(assembly) {
+		return errors.New("a kernel needs more than sixteen vector registers")
+	}
+	source, err := printer.NewStubs(config).Print(file)
+	if err != nil {
+		return err
+	}
+	source, err = format.Source(fmt.Appendf(source, "\nvar %s = kernelSet{\nname: %[1]q,\n%s}\n", set.id, e.table.String()))
+	if err != nil {
+		return err
+	}
+	base := filepath.Join("..", set.id+"_amd64")
+	return errors.Join(os.WriteFile(base+".s", assembly, 0o644), os.WriteFile(base+".go", source, 0o644))
+}

@@ -13,7 +13,7 @@ DATA lanes<>+28(SB)/4, $0x00000007
 GLOBL lanes<>(SB), RODATA|NOPTR, $32
 
 // func tile1x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile1x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -29,10 +29,14 @@ TEXT ·tile1x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	MOVQ   a+8(FP), DI
-	MOVQ   CX, R8
-	MOVQ   depth+64(FP), R9
+	MOVQ       AX, DI
+	MOVQ       cStride+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (DI)
+	VXORPS     Y0, Y0, Y0
+	MOVQ       a+8(FP), DI
+	MOVQ       CX, R8
+	MOVQ       depth+64(FP), R9
 
 repeat3:
 	VMOVUPS      (R8), Y1
@@ -42,12 +46,14 @@ repeat3:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), DI
-	SHLQ         $0x02, DI
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Y1
 	VADDPS       Y1, Y0, Y0
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      Y0, (DI)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), DI
@@ -63,6 +69,10 @@ done2:
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, SI
+	MOVQ         cStride+24(FP), DI
+	SHLQ         $0x02, DI
+	PREFETCHT0   (SI)
 	VXORPS       Y1, Y1, Y1
 	MOVQ         a+8(FP), SI
 	MOVQ         depth+64(FP), DI
@@ -75,11 +85,13 @@ repeat5:
 	ADDQ         BX, CX
 	DECQ         DI
 	JNZ          repeat5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
 	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y2
 	VADDPS       Y2, Y1, Y1
+	MOVQ         cStride+24(FP), CX
+	SHLQ         $0x02, CX
 	VMASKMOVPS   Y1, Y0, (AX)
 
 skip4:
@@ -94,7 +106,7 @@ DATA x00001fbf<>+0(SB)/4, $0x00001fbf
 GLOBL x00001fbf<>(SB), RODATA|NOPTR, $4
 
 // func tile2x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile2x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -110,11 +122,17 @@ TEXT ·tile2x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Y2
@@ -126,18 +144,20 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Y2
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Y2
 	VADDPS       Y2, Y0, Y0
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Y2
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         AX, R9
-	VMOVUPS      Y0, (R9)
-	ADDQ         R8, R9
-	VMOVUPS      Y1, (R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (R8)
+	ADDQ         R9, R8
+	VMOVUPS      Y1, (R8)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -152,6 +172,12 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         a+8(FP), DI
@@ -167,14 +193,16 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMASKMOVPS   (CX), Y0, Y3
+	VADDPS       Y3, Y1, Y1
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y3
+	VADDPS       Y3, Y2, Y2
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMASKMOVPS   (DX), Y0, Y3
-	VADDPS       Y3, Y1, Y1
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y3
-	VADDPS       Y3, Y2, Y2
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPS   Y2, Y0, (AX)
@@ -185,7 +213,7 @@ skip4:
 	RET
 
 // func tile3x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile3x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -201,12 +229,20 @@ TEXT ·tile3x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Y3
@@ -220,23 +256,25 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Y3
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Y3
 	VADDPS       Y3, Y0, Y0
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Y3
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Y3
 	VADDPS       Y3, Y1, Y1
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Y3
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Y3
 	VADDPS       Y3, Y2, Y2
-	MOVQ         AX, R9
-	VMOVUPS      Y0, (R9)
-	ADDQ         R8, R9
-	VMOVUPS      Y1, (R9)
-	ADDQ         R8, R9
-	VMOVUPS      Y2, (R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (R8)
+	ADDQ         R9, R8
+	VMOVUPS      Y1, (R8)
+	ADDQ         R9, R8
+	VMOVUPS      Y2, (R8)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -251,6 +289,14 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -269,17 +315,19 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMASKMOVPS   (CX), Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y4
+	VADDPS       Y4, Y2, Y2
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y4
+	VADDPS       Y4, Y3, Y3
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMASKMOVPS   (DX), Y0, Y4
-	VADDPS       Y4, Y1, Y1
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y4
-	VADDPS       Y4, Y2, Y2
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y4
-	VADDPS       Y4, Y3, Y3
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPS   Y2, Y0, (AX)
@@ -292,7 +340,7 @@ skip4:
 	RET
 
 // func tile4x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile4x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -309,13 +357,23 @@ TEXT ·tile4x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Y4
@@ -331,28 +389,30 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Y4
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Y4
 	VADDPS       Y4, Y0, Y0
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y4
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y4
 	VADDPS       Y4, Y1, Y1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y4
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y4
 	VADDPS       Y4, Y2, Y2
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y4
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         AX, R10
-	VMOVUPS      Y0, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y1, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y2, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y3, (R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Y0, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y1, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y2, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y3, (R9)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -367,6 +427,16 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -388,20 +458,22 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMASKMOVPS   (CX), Y0, Y5
+	VADDPS       Y5, Y1, Y1
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y5
+	VADDPS       Y5, Y2, Y2
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y5
+	VADDPS       Y5, Y3, Y3
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y5
+	VADDPS       Y5, Y4, Y4
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMASKMOVPS   (DX), Y0, Y5
-	VADDPS       Y5, Y1, Y1
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y5
-	VADDPS       Y5, Y2, Y2
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y5
-	VADDPS       Y5, Y3, Y3
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y5
-	VADDPS       Y5, Y4, Y4
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPS   Y2, Y0, (AX)
@@ -416,7 +488,7 @@ skip4:
 	RET
 
 // func tile5x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile5x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -433,14 +505,26 @@ TEXT ·tile5x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Y5
@@ -458,33 +542,35 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Y5
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Y5
 	VADDPS       Y5, Y0, Y0
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y5
 	VADDPS       Y5, Y1, Y1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y5
 	VADDPS       Y5, Y2, Y2
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y5
 	VADDPS       Y5, Y3, Y3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y5
 	VADDPS       Y5, Y4, Y4
-	MOVQ         AX, R10
-	VMOVUPS      Y0, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y1, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y2, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y3, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y4, (R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Y0, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y1, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y2, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y3, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y4, (R9)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -499,6 +585,18 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -523,23 +621,25 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMASKMOVPS   (CX), Y0, Y6
+	VADDPS       Y6, Y1, Y1
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y6
+	VADDPS       Y6, Y2, Y2
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y6
+	VADDPS       Y6, Y3, Y3
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y6
+	VADDPS       Y6, Y4, Y4
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y6
+	VADDPS       Y6, Y5, Y5
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMASKMOVPS   (DX), Y0, Y6
-	VADDPS       Y6, Y1, Y1
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y6
-	VADDPS       Y6, Y2, Y2
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y6
-	VADDPS       Y6, Y3, Y3
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y6
-	VADDPS       Y6, Y4, Y4
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y6
-	VADDPS       Y6, Y5, Y5
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPS   Y2, Y0, (AX)
@@ -556,7 +656,7 @@ skip4:
 	RET
 
 // func tile6x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile6x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -574,15 +674,29 @@ TEXT ·tile6x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Y6
@@ -602,38 +716,40 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Y6
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y0, Y0
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y1, Y1
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y2, Y2
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y3, Y3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y4, Y4
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y5, Y5
-	MOVQ         AX, R11
-	VMOVUPS      Y0, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y1, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y2, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y3, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y4, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y5, (R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Y0, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y1, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y2, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y5, (R10)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -648,6 +764,20 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -675,26 +805,28 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMASKMOVPS   (CX), Y0, Y7
+	VADDPS       Y7, Y1, Y1
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y7
+	VADDPS       Y7, Y2, Y2
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y7
+	VADDPS       Y7, Y3, Y3
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y7
+	VADDPS       Y7, Y4, Y4
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y7
+	VADDPS       Y7, Y5, Y5
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y7
+	VADDPS       Y7, Y6, Y6
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMASKMOVPS   (DX), Y0, Y7
-	VADDPS       Y7, Y1, Y1
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y7
-	VADDPS       Y7, Y2, Y2
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y7
-	VADDPS       Y7, Y3, Y3
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y7
-	VADDPS       Y7, Y4, Y4
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y7
-	VADDPS       Y7, Y5, Y5
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y7
-	VADDPS       Y7, Y6, Y6
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPS   Y2, Y0, (AX)
@@ -713,7 +845,7 @@ skip4:
 	RET
 
 // func tile7x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile7x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -731,16 +863,32 @@ TEXT ·tile7x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Y7
@@ -762,43 +910,45 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Y7
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y0, Y0
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y1, Y1
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y2, Y2
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y3, Y3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y4, Y4
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y5, Y5
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y6, Y6
-	MOVQ         AX, R11
-	VMOVUPS      Y0, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y1, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y2, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y3, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y4, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y5, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y6, (R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Y0, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y1, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y2, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y3, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y4, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y5, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y6, (R10)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -813,6 +963,22 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -843,29 +1009,31 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMASKMOVPS   (CX), Y0, Y8
+	VADDPS       Y8, Y1, Y1
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y8
+	VADDPS       Y8, Y2, Y2
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y8
+	VADDPS       Y8, Y3, Y3
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y8
+	VADDPS       Y8, Y4, Y4
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y8
+	VADDPS       Y8, Y5, Y5
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y8
+	VADDPS       Y8, Y6, Y6
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y8
+	VADDPS       Y8, Y7, Y7
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMASKMOVPS   (DX), Y0, Y8
-	VADDPS       Y8, Y1, Y1
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y8
-	VADDPS       Y8, Y2, Y2
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y8
-	VADDPS       Y8, Y3, Y3
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y8
-	VADDPS       Y8, Y4, Y4
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y8
-	VADDPS       Y8, Y5, Y5
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y8
-	VADDPS       Y8, Y6, Y6
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y8
-	VADDPS       Y8, Y7, Y7
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPS   Y2, Y0, (AX)
@@ -886,7 +1054,7 @@ skip4:
 	RET
 
 // func tile8x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile8x8AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -905,17 +1073,35 @@ TEXT ·tile8x8AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   a+8(FP), R11
-	MOVQ   CX, R12
-	MOVQ   depth+64(FP), R13
+	MOVQ       AX, R11
+	MOVQ       cStride+24(FP), R12
+	SHLQ       $0x02, R12
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       a+8(FP), R11
+	MOVQ       CX, R12
+	MOVQ       depth+64(FP), R13
 
 repeat3:
 	VMOVUPS      (R12), Y8
@@ -939,48 +1125,50 @@ repeat3:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	MOVQ         AX, R12
-	VMOVUPS      (R12), Y8
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y0, Y0
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Y8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y1, Y1
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Y8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y2, Y2
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Y8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y3, Y3
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Y8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y4, Y4
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Y8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y5, Y5
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Y8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y6, Y6
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Y8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y7, Y7
-	MOVQ         AX, R12
-	VMOVUPS      Y0, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Y1, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Y2, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Y3, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Y4, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Y5, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Y6, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Y7, (R12)
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      Y0, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Y1, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Y2, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Y3, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Y4, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Y5, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Y6, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Y7, (R11)
 	ADDQ         $0x00000020, AX
 	MOVQ         bPanelStep+56(FP), R11
 	LEAQ         (CX)(R11*4), CX
@@ -995,6 +1183,24 @@ done2:
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -1028,32 +1234,34 @@ repeat5:
 	ADDQ         R9, CX
 	DECQ         R11
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y1, Y1
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y2, Y2
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y3, Y3
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y4, Y4
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y5, Y5
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y6, Y6
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y7, Y7
+	ADDQ         DX, CX
+	VMASKMOVPS   (CX), Y0, Y9
+	VADDPS       Y9, Y8, Y8
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y1, Y1
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y2, Y2
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y3, Y3
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y4, Y4
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y5, Y5
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y6, Y6
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y7, Y7
-	ADDQ         CX, DX
-	VMASKMOVPS   (DX), Y0, Y9
-	VADDPS       Y9, Y8, Y8
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VMASKMOVPS   Y2, Y0, (AX)
@@ -1076,7 +1284,7 @@ skip4:
 	RET
 
 // func tile1x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile1x16AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1092,11 +1300,15 @@ TEXT ·tile1x16AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ   a+8(FP), DI
-	MOVQ   CX, R8
-	MOVQ   depth+64(FP), R9
+	MOVQ       AX, DI
+	MOVQ       cStride+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (DI)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	MOVQ       a+8(FP), DI
+	MOVQ       CX, R8
+	MOVQ       depth+64(FP), R9
 
 repeat3:
 	VMOVUPS      (R8), Y2
@@ -1108,14 +1320,16 @@ repeat3:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), DI
-	SHLQ         $0x02, DI
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Y2
 	VADDPS       Y2, Y0, Y0
 	VMOVUPS      32(DI), Y2
 	VADDPS       Y2, Y1, Y1
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      Y0, (DI)
 	VMOVUPS      Y1, 32(DI)
 	ADDQ         $0x00000040, AX
@@ -1132,6 +1346,10 @@ done2:
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, SI
+	MOVQ         cStride+24(FP), DI
+	SHLQ         $0x02, DI
+	PREFETCHT0   (SI)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	MOVQ         a+8(FP), SI
@@ -1147,13 +1365,15 @@ repeat5:
 	ADDQ         BX, CX
 	DECQ         DI
 	JNZ          repeat5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
 	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Y3
 	VADDPS       Y3, Y1, Y1
 	VMASKMOVPS   32(CX), Y0, Y3
 	VADDPS       Y3, Y2, Y2
+	MOVQ         cStride+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Y1, (AX)
 	VMASKMOVPS   Y2, Y0, 32(AX)
 
@@ -1163,7 +1383,7 @@ skip4:
 	RET
 
 // func tile2x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile2x16AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1179,13 +1399,19 @@ TEXT ·tile2x16AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Y4
@@ -1200,24 +1426,26 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Y4
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Y4
 	VADDPS       Y4, Y0, Y0
-	VMOVUPS      32(R9), Y4
+	VMOVUPS      32(R8), Y4
 	VADDPS       Y4, Y1, Y1
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Y4
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Y4
 	VADDPS       Y4, Y2, Y2
-	VMOVUPS      32(R9), Y4
+	VMOVUPS      32(R8), Y4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         AX, R9
-	VMOVUPS      Y0, (R9)
-	VMOVUPS      Y1, 32(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Y2, (R9)
-	VMOVUPS      Y3, 32(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      Y1, 32(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Y2, (R8)
+	VMOVUPS      Y3, 32(R8)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -1232,6 +1460,12 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -1252,18 +1486,20 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Y5
+	VADDPS       Y5, Y1, Y1
+	VMASKMOVPS   32(CX), Y0, Y5
+	VADDPS       Y5, Y2, Y2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y5
+	VADDPS       Y5, Y3, Y3
+	VMASKMOVPS   32(CX), Y0, Y5
+	VADDPS       Y5, Y4, Y4
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Y5
-	VADDPS       Y5, Y1, Y1
-	VMASKMOVPS   32(DX), Y0, Y5
-	VADDPS       Y5, Y2, Y2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y5
-	VADDPS       Y5, Y3, Y3
-	VMASKMOVPS   32(DX), Y0, Y5
-	VADDPS       Y5, Y4, Y4
 	VMOVUPS      Y1, (AX)
 	VMASKMOVPS   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
@@ -1276,7 +1512,7 @@ skip4:
 	RET
 
 // func tile3x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile3x16AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1292,15 +1528,23 @@ TEXT ·tile3x16AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Y6
@@ -1318,32 +1562,34 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Y6
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Y6
 	VADDPS       Y6, Y0, Y0
-	VMOVUPS      32(R9), Y6
+	VMOVUPS      32(R8), Y6
 	VADDPS       Y6, Y1, Y1
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Y6
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Y6
 	VADDPS       Y6, Y2, Y2
-	VMOVUPS      32(R9), Y6
+	VMOVUPS      32(R8), Y6
 	VADDPS       Y6, Y3, Y3
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Y6
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Y6
 	VADDPS       Y6, Y4, Y4
-	VMOVUPS      32(R9), Y6
+	VMOVUPS      32(R8), Y6
 	VADDPS       Y6, Y5, Y5
-	MOVQ         AX, R9
-	VMOVUPS      Y0, (R9)
-	VMOVUPS      Y1, 32(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Y2, (R9)
-	VMOVUPS      Y3, 32(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      Y5, 32(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      Y1, 32(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Y2, (R8)
+	VMOVUPS      Y3, 32(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Y4, (R8)
+	VMOVUPS      Y5, 32(R8)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -1358,6 +1604,14 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -1383,23 +1637,25 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Y7
+	VADDPS       Y7, Y1, Y1
+	VMASKMOVPS   32(CX), Y0, Y7
+	VADDPS       Y7, Y2, Y2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y7
+	VADDPS       Y7, Y3, Y3
+	VMASKMOVPS   32(CX), Y0, Y7
+	VADDPS       Y7, Y4, Y4
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y7
+	VADDPS       Y7, Y5, Y5
+	VMASKMOVPS   32(CX), Y0, Y7
+	VADDPS       Y7, Y6, Y6
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Y7
-	VADDPS       Y7, Y1, Y1
-	VMASKMOVPS   32(DX), Y0, Y7
-	VADDPS       Y7, Y2, Y2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y7
-	VADDPS       Y7, Y3, Y3
-	VMASKMOVPS   32(DX), Y0, Y7
-	VADDPS       Y7, Y4, Y4
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y7
-	VADDPS       Y7, Y5, Y5
-	VMASKMOVPS   32(DX), Y0, Y7
-	VADDPS       Y7, Y6, Y6
 	VMOVUPS      Y1, (AX)
 	VMASKMOVPS   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
@@ -1415,7 +1671,7 @@ skip4:
 	RET
 
 // func tile4x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile4x16AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1432,17 +1688,27 @@ TEXT ·tile4x16AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Y8
@@ -1463,40 +1729,42 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Y8
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Y8
 	VADDPS       Y8, Y0, Y0
-	VMOVUPS      32(R10), Y8
+	VMOVUPS      32(R9), Y8
 	VADDPS       Y8, Y1, Y1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y8
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y8
 	VADDPS       Y8, Y2, Y2
-	VMOVUPS      32(R10), Y8
+	VMOVUPS      32(R9), Y8
 	VADDPS       Y8, Y3, Y3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y8
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y8
 	VADDPS       Y8, Y4, Y4
-	VMOVUPS      32(R10), Y8
+	VMOVUPS      32(R9), Y8
 	VADDPS       Y8, Y5, Y5
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y8
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y8
 	VADDPS       Y8, Y6, Y6
-	VMOVUPS      32(R10), Y8
+	VMOVUPS      32(R9), Y8
 	VADDPS       Y8, Y7, Y7
-	MOVQ         AX, R10
-	VMOVUPS      Y0, (R10)
-	VMOVUPS      Y1, 32(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y2, (R10)
-	VMOVUPS      Y3, 32(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y4, (R10)
-	VMOVUPS      Y5, 32(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y6, (R10)
-	VMOVUPS      Y7, 32(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y2, (R9)
+	VMOVUPS      Y3, 32(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      Y5, 32(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      Y7, 32(R9)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -1511,6 +1779,16 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -1541,28 +1819,30 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Y9
+	VADDPS       Y9, Y1, Y1
+	VMASKMOVPS   32(CX), Y0, Y9
+	VADDPS       Y9, Y2, Y2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y9
+	VADDPS       Y9, Y3, Y3
+	VMASKMOVPS   32(CX), Y0, Y9
+	VADDPS       Y9, Y4, Y4
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y9
+	VADDPS       Y9, Y5, Y5
+	VMASKMOVPS   32(CX), Y0, Y9
+	VADDPS       Y9, Y6, Y6
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y9
+	VADDPS       Y9, Y7, Y7
+	VMASKMOVPS   32(CX), Y0, Y9
+	VADDPS       Y9, Y8, Y8
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Y9
-	VADDPS       Y9, Y1, Y1
-	VMASKMOVPS   32(DX), Y0, Y9
-	VADDPS       Y9, Y2, Y2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y9
-	VADDPS       Y9, Y3, Y3
-	VMASKMOVPS   32(DX), Y0, Y9
-	VADDPS       Y9, Y4, Y4
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y9
-	VADDPS       Y9, Y5, Y5
-	VMASKMOVPS   32(DX), Y0, Y9
-	VADDPS       Y9, Y6, Y6
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y9
-	VADDPS       Y9, Y7, Y7
-	VMASKMOVPS   32(DX), Y0, Y9
-	VADDPS       Y9, Y8, Y8
 	VMOVUPS      Y1, (AX)
 	VMASKMOVPS   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
@@ -1581,7 +1861,7 @@ skip4:
 	RET
 
 // func tile5x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile5x16AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1598,19 +1878,31 @@ TEXT ·tile5x16AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Y10
@@ -1634,48 +1926,50 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Y10
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Y10
 	VADDPS       Y10, Y0, Y0
-	VMOVUPS      32(R10), Y10
+	VMOVUPS      32(R9), Y10
 	VADDPS       Y10, Y1, Y1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y10
 	VADDPS       Y10, Y2, Y2
-	VMOVUPS      32(R10), Y10
+	VMOVUPS      32(R9), Y10
 	VADDPS       Y10, Y3, Y3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y10
 	VADDPS       Y10, Y4, Y4
-	VMOVUPS      32(R10), Y10
+	VMOVUPS      32(R9), Y10
 	VADDPS       Y10, Y5, Y5
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y10
 	VADDPS       Y10, Y6, Y6
-	VMOVUPS      32(R10), Y10
+	VMOVUPS      32(R9), Y10
 	VADDPS       Y10, Y7, Y7
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Y10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Y10
 	VADDPS       Y10, Y8, Y8
-	VMOVUPS      32(R10), Y10
+	VMOVUPS      32(R9), Y10
 	VADDPS       Y10, Y9, Y9
-	MOVQ         AX, R10
-	VMOVUPS      Y0, (R10)
-	VMOVUPS      Y1, 32(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y2, (R10)
-	VMOVUPS      Y3, 32(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y4, (R10)
-	VMOVUPS      Y5, 32(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y6, (R10)
-	VMOVUPS      Y7, 32(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Y8, (R10)
-	VMOVUPS      Y9, 32(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Y0, (R9)
+	VMOVUPS      Y1, 32(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y2, (R9)
+	VMOVUPS      Y3, 32(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y4, (R9)
+	VMOVUPS      Y5, 32(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y6, (R9)
+	VMOVUPS      Y7, 32(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Y8, (R9)
+	VMOVUPS      Y9, 32(R9)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -1690,6 +1984,18 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -1725,33 +2031,35 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Y11
+	VADDPS       Y11, Y1, Y1
+	VMASKMOVPS   32(CX), Y0, Y11
+	VADDPS       Y11, Y2, Y2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y11
+	VADDPS       Y11, Y3, Y3
+	VMASKMOVPS   32(CX), Y0, Y11
+	VADDPS       Y11, Y4, Y4
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y11
+	VADDPS       Y11, Y5, Y5
+	VMASKMOVPS   32(CX), Y0, Y11
+	VADDPS       Y11, Y6, Y6
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y11
+	VADDPS       Y11, Y7, Y7
+	VMASKMOVPS   32(CX), Y0, Y11
+	VADDPS       Y11, Y8, Y8
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y11
+	VADDPS       Y11, Y9, Y9
+	VMASKMOVPS   32(CX), Y0, Y11
+	VADDPS       Y11, Y10, Y10
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Y11
-	VADDPS       Y11, Y1, Y1
-	VMASKMOVPS   32(DX), Y0, Y11
-	VADDPS       Y11, Y2, Y2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y11
-	VADDPS       Y11, Y3, Y3
-	VMASKMOVPS   32(DX), Y0, Y11
-	VADDPS       Y11, Y4, Y4
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y11
-	VADDPS       Y11, Y5, Y5
-	VMASKMOVPS   32(DX), Y0, Y11
-	VADDPS       Y11, Y6, Y6
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y11
-	VADDPS       Y11, Y7, Y7
-	VMASKMOVPS   32(DX), Y0, Y11
-	VADDPS       Y11, Y8, Y8
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y11
-	VADDPS       Y11, Y9, Y9
-	VMASKMOVPS   32(DX), Y0, Y11
-	VADDPS       Y11, Y10, Y10
 	VMOVUPS      Y1, (AX)
 	VMASKMOVPS   Y2, Y0, 32(AX)
 	ADDQ         CX, AX
@@ -1773,7 +2081,7 @@ skip4:
 	RET
 
 // func tile6x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tile6x16AVX2(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1791,21 +2099,35 @@ TEXT ·tile6x16AVX2(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	VXORPS Y8, Y8, Y8
-	VXORPS Y9, Y9, Y9
-	VXORPS Y10, Y10, Y10
-	VXORPS Y11, Y11, Y11
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	VXORPS     Y0, Y0, Y0
+	VXORPS     Y1, Y1, Y1
+	VXORPS     Y2, Y2, Y2
+	VXORPS     Y3, Y3, Y3
+	VXORPS     Y4, Y4, Y4
+	VXORPS     Y5, Y5, Y5
+	VXORPS     Y6, Y6, Y6
+	VXORPS     Y7, Y7, Y7
+	VXORPS     Y8, Y8, Y8
+	VXORPS     Y9, Y9, Y9
+	VXORPS     Y10, Y10, Y10
+	VXORPS     Y11, Y11, Y11
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Y12
@@ -1832,56 +2154,58 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Y12
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Y12
 	VADDPS       Y12, Y0, Y0
-	VMOVUPS      32(R11), Y12
+	VMOVUPS      32(R10), Y12
 	VADDPS       Y12, Y1, Y1
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y12
 	VADDPS       Y12, Y2, Y2
-	VMOVUPS      32(R11), Y12
+	VMOVUPS      32(R10), Y12
 	VADDPS       Y12, Y3, Y3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y12
 	VADDPS       Y12, Y4, Y4
-	VMOVUPS      32(R11), Y12
+	VMOVUPS      32(R10), Y12
 	VADDPS       Y12, Y5, Y5
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y12
 	VADDPS       Y12, Y6, Y6
-	VMOVUPS      32(R11), Y12
+	VMOVUPS      32(R10), Y12
 	VADDPS       Y12, Y7, Y7
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y12
 	VADDPS       Y12, Y8, Y8
-	VMOVUPS      32(R11), Y12
+	VMOVUPS      32(R10), Y12
 	VADDPS       Y12, Y9, Y9
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Y12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Y12
 	VADDPS       Y12, Y10, Y10
-	VMOVUPS      32(R11), Y12
+	VMOVUPS      32(R10), Y12
 	VADDPS       Y12, Y11, Y11
-	MOVQ         AX, R11
-	VMOVUPS      Y0, (R11)
-	VMOVUPS      Y1, 32(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y2, (R11)
-	VMOVUPS      Y3, 32(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y4, (R11)
-	VMOVUPS      Y5, 32(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y6, (R11)
-	VMOVUPS      Y7, 32(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y8, (R11)
-	VMOVUPS      Y9, 32(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Y10, (R11)
-	VMOVUPS      Y11, 32(R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Y0, (R10)
+	VMOVUPS      Y1, 32(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y2, (R10)
+	VMOVUPS      Y3, 32(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y4, (R10)
+	VMOVUPS      Y5, 32(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y6, (R10)
+	VMOVUPS      Y7, 32(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y8, (R10)
+	VMOVUPS      Y9, 32(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Y10, (R10)
+	VMOVUPS      Y11, 32(R10)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -1896,6 +2220,20 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
@@ -1936,38 +2274,40 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Y13
+	VADDPS       Y13, Y1, Y1
+	VMASKMOVPS   32(CX), Y0, Y13
+	VADDPS       Y13, Y2, Y2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y13
+	VADDPS       Y13, Y3, Y3
+	VMASKMOVPS   32(CX), Y0, Y13
+	VADDPS       Y13, Y4, Y4
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y13
+	VADDPS       Y13, Y5, Y5
+	VMASKMOVPS   32(CX), Y0, Y13
+	VADDPS       Y13, Y6, Y6
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y13
+	VADDPS       Y13, Y7, Y7
+	VMASKMOVPS   32(CX), Y0, Y13
+	VADDPS       Y13, Y8, Y8
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y13
+	VADDPS       Y13, Y9, Y9
+	VMASKMOVPS   32(CX), Y0, Y13
+	VADDPS       Y13, Y10, Y10
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Y13
+	VADDPS       Y13, Y11, Y11
+	VMASKMOVPS   32(CX), Y0, Y13
+	VADDPS       Y13, Y12, Y12
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Y13
-	VADDPS       Y13, Y1, Y1
-	VMASKMOVPS   32(DX), Y0, Y13
-	VADDPS       Y13, Y2, Y2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y13
-	VADDPS       Y13, Y3, Y3
-	VMASKMOVPS   32(DX), Y0, Y13
-	VADDPS       Y13, Y4, Y4
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y13
-	VADDPS       Y13, Y5, Y5
-	VMASKMOVPS   32(DX), Y0, Y13
-	VADDPS       Y13, Y6, Y6
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y13
-	VADDPS       Y13, Y7, Y7
-	VMASKMOVPS   32(DX), Y0, Y13
-	VADDPS       Y13, Y8, Y8
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y13
-	VADDPS       Y13, Y9, Y9
-	VMASKMOVPS   32(DX), Y0, Y13
-	VADDPS       Y13, Y10, Y10
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Y13
-	VADDPS       Y13, Y11, Y11
-	VMASKMOVPS   32(DX), Y0, Y13
-	VADDPS       Y13, Y12, Y12
 	VMOVUPS      Y1, (AX)
 	VMASKMOVPS   Y2, Y0, 32(AX)
 	ADDQ         CX, AX

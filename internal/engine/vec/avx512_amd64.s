@@ -21,7 +21,7 @@ DATA lanes<>+60(SB)/4, $0x0000000f
 GLOBL lanes<>(SB), RODATA|NOPTR, $64
 
 // func tile1x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile1x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -37,10 +37,14 @@ TEXT ·tile1x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	MOVQ   a+8(FP), DI
-	MOVQ   CX, R8
-	MOVQ   depth+64(FP), R9
+	MOVQ       AX, DI
+	MOVQ       cStride+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (DI)
+	VXORPS     Z0, Z0, Z0
+	MOVQ       a+8(FP), DI
+	MOVQ       CX, R8
+	MOVQ       depth+64(FP), R9
 
 repeat3:
 	VMOVUPS      (R8), Z1
@@ -50,12 +54,14 @@ repeat3:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), DI
-	SHLQ         $0x02, DI
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z1
 	VADDPS       Z1, Z0, Z0
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      Z0, (DI)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), DI
@@ -71,6 +77,10 @@ done2:
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, SI
+	MOVQ         cStride+24(FP), DI
+	SHLQ         $0x02, DI
+	PREFETCHT0   (SI)
 	VXORPS       Z0, Z0, Z0
 	MOVQ         a+8(FP), SI
 	MOVQ         depth+64(FP), DI
@@ -83,11 +93,13 @@ repeat5:
 	ADDQ         BX, CX
 	DECQ         DI
 	JNZ          repeat5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
 	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z1
 	VADDPS       Z1, Z0, Z0
+	MOVQ         cStride+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Z0, K1, (AX)
 
 skip4:
@@ -102,7 +114,7 @@ DATA x00001fbf<>+0(SB)/4, $0x00001fbf
 GLOBL x00001fbf<>(SB), RODATA|NOPTR, $4
 
 // func tile2x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile2x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -118,11 +130,17 @@ TEXT ·tile2x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z2
@@ -134,18 +152,20 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z2
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z2
 	VADDPS       Z2, Z0, Z0
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z2
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z1, (R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z1, (R8)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -160,6 +180,12 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         a+8(FP), DI
@@ -175,14 +201,16 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS.Z    (CX), K1, Z2
+	VADDPS       Z2, Z0, Z0
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z2
+	VADDPS       Z2, Z1, Z1
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS.Z    (DX), K1, Z2
-	VADDPS       Z2, Z0, Z0
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z2
-	VADDPS       Z2, Z1, Z1
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPS      Z1, K1, (AX)
@@ -193,7 +221,7 @@ skip4:
 	RET
 
 // func tile3x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile3x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -209,12 +237,20 @@ TEXT ·tile3x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z3
@@ -228,23 +264,25 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z3
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z3
 	VADDPS       Z3, Z0, Z0
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z3
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z3
 	VADDPS       Z3, Z1, Z1
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z3
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z3
 	VADDPS       Z3, Z2, Z2
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z1, (R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z2, (R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z1, (R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z2, (R8)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -259,6 +297,14 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -277,17 +323,19 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS.Z    (CX), K1, Z3
+	VADDPS       Z3, Z0, Z0
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z3
+	VADDPS       Z3, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z3
+	VADDPS       Z3, Z2, Z2
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS.Z    (DX), K1, Z3
-	VADDPS       Z3, Z0, Z0
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z3
-	VADDPS       Z3, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z3
-	VADDPS       Z3, Z2, Z2
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPS      Z1, K1, (AX)
@@ -300,7 +348,7 @@ skip4:
 	RET
 
 // func tile4x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile4x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -317,13 +365,23 @@ TEXT ·tile4x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z4
@@ -339,28 +397,30 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z4
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z4
 	VADDPS       Z4, Z0, Z0
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z4
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z4
 	VADDPS       Z4, Z1, Z1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z4
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z4
 	VADDPS       Z4, Z2, Z2
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z4
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z1, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z2, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z3, (R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z1, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z2, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z3, (R9)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -375,6 +435,16 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -396,20 +466,22 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS.Z    (CX), K1, Z4
+	VADDPS       Z4, Z0, Z0
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z4
+	VADDPS       Z4, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z4
+	VADDPS       Z4, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z4
+	VADDPS       Z4, Z3, Z3
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS.Z    (DX), K1, Z4
-	VADDPS       Z4, Z0, Z0
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z4
-	VADDPS       Z4, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z4
-	VADDPS       Z4, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z4
-	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPS      Z1, K1, (AX)
@@ -424,7 +496,7 @@ skip4:
 	RET
 
 // func tile5x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile5x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -441,14 +513,26 @@ TEXT ·tile5x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z5
@@ -466,33 +550,35 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z5
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z5
 	VADDPS       Z5, Z0, Z0
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z5
 	VADDPS       Z5, Z1, Z1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z5
 	VADDPS       Z5, Z2, Z2
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z5
 	VADDPS       Z5, Z3, Z3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z5
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z5
 	VADDPS       Z5, Z4, Z4
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z1, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z2, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z3, (R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z4, (R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z1, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z2, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z3, (R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z4, (R9)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -507,6 +593,18 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -531,23 +629,25 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS.Z    (CX), K1, Z5
+	VADDPS       Z5, Z0, Z0
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z5
+	VADDPS       Z5, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z5
+	VADDPS       Z5, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z5
+	VADDPS       Z5, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z5
+	VADDPS       Z5, Z4, Z4
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS.Z    (DX), K1, Z5
-	VADDPS       Z5, Z0, Z0
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z5
-	VADDPS       Z5, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z5
-	VADDPS       Z5, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z5
-	VADDPS       Z5, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z5
-	VADDPS       Z5, Z4, Z4
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPS      Z1, K1, (AX)
@@ -564,7 +664,7 @@ skip4:
 	RET
 
 // func tile6x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile6x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -582,15 +682,29 @@ TEXT ·tile6x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Z6
@@ -610,38 +724,40 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Z6
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z0, Z0
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z1, Z1
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z2, Z2
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z3, Z3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z4, Z4
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z6
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         AX, R11
-	VMOVUPS      Z0, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z1, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z2, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z3, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z4, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z5, (R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Z0, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z1, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z2, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z5, (R10)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -656,6 +772,20 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -683,26 +813,28 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS.Z    (CX), K1, Z6
+	VADDPS       Z6, Z0, Z0
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z6
+	VADDPS       Z6, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z6
+	VADDPS       Z6, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z6
+	VADDPS       Z6, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z6
+	VADDPS       Z6, Z4, Z4
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z6
+	VADDPS       Z6, Z5, Z5
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS.Z    (DX), K1, Z6
-	VADDPS       Z6, Z0, Z0
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z6
-	VADDPS       Z6, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z6
-	VADDPS       Z6, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z6
-	VADDPS       Z6, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z6
-	VADDPS       Z6, Z4, Z4
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z6
-	VADDPS       Z6, Z5, Z5
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPS      Z1, K1, (AX)
@@ -721,7 +853,7 @@ skip4:
 	RET
 
 // func tile7x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile7x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -739,16 +871,32 @@ TEXT ·tile7x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Z7
@@ -770,43 +918,45 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Z7
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z0, Z0
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z1, Z1
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z2, Z2
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z3, Z3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z4, Z4
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z5, Z5
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z7
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z6, Z6
-	MOVQ         AX, R11
-	VMOVUPS      Z0, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z1, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z2, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z3, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z4, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z5, (R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z6, (R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Z0, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z1, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z2, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z3, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z4, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z5, (R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z6, (R10)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -821,6 +971,22 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -851,29 +1017,31 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS.Z    (CX), K1, Z7
+	VADDPS       Z7, Z0, Z0
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z7
+	VADDPS       Z7, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z7
+	VADDPS       Z7, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z7
+	VADDPS       Z7, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z7
+	VADDPS       Z7, Z4, Z4
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z7
+	VADDPS       Z7, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z7
+	VADDPS       Z7, Z6, Z6
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS.Z    (DX), K1, Z7
-	VADDPS       Z7, Z0, Z0
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z7
-	VADDPS       Z7, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z7
-	VADDPS       Z7, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z7
-	VADDPS       Z7, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z7
-	VADDPS       Z7, Z4, Z4
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z7
-	VADDPS       Z7, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z7
-	VADDPS       Z7, Z6, Z6
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPS      Z1, K1, (AX)
@@ -894,7 +1062,7 @@ skip4:
 	RET
 
 // func tile8x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile8x16AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -913,17 +1081,35 @@ TEXT ·tile8x16AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   a+8(FP), R11
-	MOVQ   CX, R12
-	MOVQ   depth+64(FP), R13
+	MOVQ       AX, R11
+	MOVQ       cStride+24(FP), R12
+	SHLQ       $0x02, R12
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       a+8(FP), R11
+	MOVQ       CX, R12
+	MOVQ       depth+64(FP), R13
 
 repeat3:
 	VMOVUPS      (R12), Z8
@@ -947,48 +1133,50 @@ repeat3:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	MOVQ         AX, R12
-	VMOVUPS      (R12), Z8
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z0, Z0
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z1, Z1
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z2, Z2
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z3, Z3
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z4, Z4
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z5, Z5
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z6, Z6
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z8
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         AX, R12
-	VMOVUPS      Z0, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z1, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z2, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z3, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z4, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z5, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z6, (R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z7, (R12)
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      Z0, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z1, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z2, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z3, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z4, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z5, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z6, (R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z7, (R11)
 	ADDQ         $0x00000040, AX
 	MOVQ         bPanelStep+56(FP), R11
 	LEAQ         (CX)(R11*4), CX
@@ -1003,6 +1191,24 @@ done2:
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -1036,32 +1242,34 @@ repeat5:
 	ADDQ         R9, CX
 	DECQ         R11
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z0, Z0
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z4, Z4
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z6, Z6
+	ADDQ         DX, CX
+	VMOVUPS.Z    (CX), K1, Z8
+	VADDPS       Z8, Z7, Z7
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z0, Z0
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z4, Z4
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z6, Z6
-	ADDQ         CX, DX
-	VMOVUPS.Z    (DX), K1, Z8
-	VADDPS       Z8, Z7, Z7
 	VMOVUPS      Z0, K1, (AX)
 	ADDQ         CX, AX
 	VMOVUPS      Z1, K1, (AX)
@@ -1084,7 +1292,7 @@ skip4:
 	RET
 
 // func tile1x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile1x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1100,11 +1308,16 @@ TEXT ·tile1x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ   a+8(FP), DI
-	MOVQ   CX, R8
-	MOVQ   depth+64(FP), R9
+	MOVQ       AX, DI
+	MOVQ       cStride+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	MOVQ       a+8(FP), DI
+	MOVQ       CX, R8
+	MOVQ       depth+64(FP), R9
 
 repeat3:
 	VMOVUPS      (R8), Z2
@@ -1116,14 +1329,16 @@ repeat3:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), DI
-	SHLQ         $0x02, DI
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS      64(DI), Z2
 	VADDPS       Z2, Z1, Z1
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      Z0, (DI)
 	VMOVUPS      Z1, 64(DI)
 	ADDQ         $0x00000080, AX
@@ -1140,6 +1355,11 @@ done2:
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, SI
+	MOVQ         cStride+24(FP), DI
+	SHLQ         $0x02, DI
+	PREFETCHT0   (SI)
+	PREFETCHT0   64(SI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         a+8(FP), SI
@@ -1155,13 +1375,15 @@ repeat5:
 	ADDQ         BX, CX
 	DECQ         DI
 	JNZ          repeat5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
 	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS.Z    64(CX), K1, Z2
 	VADDPS       Z2, Z1, Z1
+	MOVQ         cStride+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 
@@ -1171,7 +1393,7 @@ skip4:
 	RET
 
 // func tile2x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile2x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1187,13 +1409,21 @@ TEXT ·tile2x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z4
@@ -1208,24 +1438,26 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z4
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z4
 	VADDPS       Z4, Z0, Z0
-	VMOVUPS      64(R9), Z4
+	VMOVUPS      64(R8), Z4
 	VADDPS       Z4, Z1, Z1
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z4
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z4
 	VADDPS       Z4, Z2, Z2
-	VMOVUPS      64(R9), Z4
+	VMOVUPS      64(R8), Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z2, (R9)
-	VMOVUPS      Z3, 64(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z1, 64(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z2, (R8)
+	VMOVUPS      Z3, 64(R8)
 	ADDQ         $0x00000080, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -1240,6 +1472,14 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -1260,18 +1500,20 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z4
+	VADDPS       Z4, Z0, Z0
+	VMOVUPS.Z    64(CX), K1, Z4
+	VADDPS       Z4, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z4
+	VADDPS       Z4, Z2, Z2
+	VMOVUPS.Z    64(CX), K1, Z4
+	VADDPS       Z4, Z3, Z3
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z4
-	VADDPS       Z4, Z0, Z0
-	VMOVUPS.Z    64(DX), K1, Z4
-	VADDPS       Z4, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z4
-	VADDPS       Z4, Z2, Z2
-	VMOVUPS.Z    64(DX), K1, Z4
-	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 	ADDQ         CX, AX
@@ -1284,7 +1526,7 @@ skip4:
 	RET
 
 // func tile3x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile3x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1300,15 +1542,26 @@ TEXT ·tile3x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z6
@@ -1326,32 +1579,34 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z6
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z6
 	VADDPS       Z6, Z0, Z0
-	VMOVUPS      64(R9), Z6
+	VMOVUPS      64(R8), Z6
 	VADDPS       Z6, Z1, Z1
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z6
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z6
 	VADDPS       Z6, Z2, Z2
-	VMOVUPS      64(R9), Z6
+	VMOVUPS      64(R8), Z6
 	VADDPS       Z6, Z3, Z3
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z6
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z6
 	VADDPS       Z6, Z4, Z4
-	VMOVUPS      64(R9), Z6
+	VMOVUPS      64(R8), Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z2, (R9)
-	VMOVUPS      Z3, 64(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      Z5, 64(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z1, 64(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z2, (R8)
+	VMOVUPS      Z3, 64(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, 64(R8)
 	ADDQ         $0x00000080, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -1366,6 +1621,17 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -1391,23 +1657,25 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS.Z    64(CX), K1, Z6
+	VADDPS       Z6, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z6
+	VADDPS       Z6, Z2, Z2
+	VMOVUPS.Z    64(CX), K1, Z6
+	VADDPS       Z6, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z6
+	VADDPS       Z6, Z4, Z4
+	VMOVUPS.Z    64(CX), K1, Z6
+	VADDPS       Z6, Z5, Z5
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z6
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS.Z    64(DX), K1, Z6
-	VADDPS       Z6, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z6
-	VADDPS       Z6, Z2, Z2
-	VMOVUPS.Z    64(DX), K1, Z6
-	VADDPS       Z6, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z6
-	VADDPS       Z6, Z4, Z4
-	VMOVUPS.Z    64(DX), K1, Z6
-	VADDPS       Z6, Z5, Z5
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 	ADDQ         CX, AX
@@ -1423,7 +1691,7 @@ skip4:
 	RET
 
 // func tile4x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile4x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1440,17 +1708,31 @@ TEXT ·tile4x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z8
@@ -1471,40 +1753,42 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z8
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z8
 	VADDPS       Z8, Z0, Z0
-	VMOVUPS      64(R10), Z8
+	VMOVUPS      64(R9), Z8
 	VADDPS       Z8, Z1, Z1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z8
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z8
 	VADDPS       Z8, Z2, Z2
-	VMOVUPS      64(R10), Z8
+	VMOVUPS      64(R9), Z8
 	VADDPS       Z8, Z3, Z3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z8
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z8
 	VADDPS       Z8, Z4, Z4
-	VMOVUPS      64(R10), Z8
+	VMOVUPS      64(R9), Z8
 	VADDPS       Z8, Z5, Z5
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z8
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z8
 	VADDPS       Z8, Z6, Z6
-	VMOVUPS      64(R10), Z8
+	VMOVUPS      64(R9), Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z2, (R10)
-	VMOVUPS      Z3, 64(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z1, 64(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z2, (R9)
+	VMOVUPS      Z3, 64(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      Z5, 64(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      Z7, 64(R9)
 	ADDQ         $0x00000080, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -1519,6 +1803,20 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -1549,28 +1847,30 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z8
+	VADDPS       Z8, Z0, Z0
+	VMOVUPS.Z    64(CX), K1, Z8
+	VADDPS       Z8, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z8
+	VADDPS       Z8, Z2, Z2
+	VMOVUPS.Z    64(CX), K1, Z8
+	VADDPS       Z8, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z8
+	VADDPS       Z8, Z4, Z4
+	VMOVUPS.Z    64(CX), K1, Z8
+	VADDPS       Z8, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z8
+	VADDPS       Z8, Z6, Z6
+	VMOVUPS.Z    64(CX), K1, Z8
+	VADDPS       Z8, Z7, Z7
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z8
-	VADDPS       Z8, Z0, Z0
-	VMOVUPS.Z    64(DX), K1, Z8
-	VADDPS       Z8, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z8
-	VADDPS       Z8, Z2, Z2
-	VMOVUPS.Z    64(DX), K1, Z8
-	VADDPS       Z8, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z8
-	VADDPS       Z8, Z4, Z4
-	VMOVUPS.Z    64(DX), K1, Z8
-	VADDPS       Z8, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z8
-	VADDPS       Z8, Z6, Z6
-	VMOVUPS.Z    64(DX), K1, Z8
-	VADDPS       Z8, Z7, Z7
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 	ADDQ         CX, AX
@@ -1589,7 +1889,7 @@ skip4:
 	RET
 
 // func tile5x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile5x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1606,19 +1906,36 @@ TEXT ·tile5x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z10
@@ -1642,48 +1959,50 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z10
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z10
 	VADDPS       Z10, Z0, Z0
-	VMOVUPS      64(R10), Z10
+	VMOVUPS      64(R9), Z10
 	VADDPS       Z10, Z1, Z1
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z10
 	VADDPS       Z10, Z2, Z2
-	VMOVUPS      64(R10), Z10
+	VMOVUPS      64(R9), Z10
 	VADDPS       Z10, Z3, Z3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z10
 	VADDPS       Z10, Z4, Z4
-	VMOVUPS      64(R10), Z10
+	VMOVUPS      64(R9), Z10
 	VADDPS       Z10, Z5, Z5
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z10
 	VADDPS       Z10, Z6, Z6
-	VMOVUPS      64(R10), Z10
+	VMOVUPS      64(R9), Z10
 	VADDPS       Z10, Z7, Z7
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z10
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z10
 	VADDPS       Z10, Z8, Z8
-	VMOVUPS      64(R10), Z10
+	VMOVUPS      64(R9), Z10
 	VADDPS       Z10, Z9, Z9
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z2, (R10)
-	VMOVUPS      Z3, 64(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z8, (R10)
-	VMOVUPS      Z9, 64(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z1, 64(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z2, (R9)
+	VMOVUPS      Z3, 64(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      Z5, 64(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      Z7, 64(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z8, (R9)
+	VMOVUPS      Z9, 64(R9)
 	ADDQ         $0x00000080, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -1698,6 +2017,23 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -1733,33 +2069,35 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z10
+	VADDPS       Z10, Z0, Z0
+	VMOVUPS.Z    64(CX), K1, Z10
+	VADDPS       Z10, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z10
+	VADDPS       Z10, Z2, Z2
+	VMOVUPS.Z    64(CX), K1, Z10
+	VADDPS       Z10, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z10
+	VADDPS       Z10, Z4, Z4
+	VMOVUPS.Z    64(CX), K1, Z10
+	VADDPS       Z10, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z10
+	VADDPS       Z10, Z6, Z6
+	VMOVUPS.Z    64(CX), K1, Z10
+	VADDPS       Z10, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z10
+	VADDPS       Z10, Z8, Z8
+	VMOVUPS.Z    64(CX), K1, Z10
+	VADDPS       Z10, Z9, Z9
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z10
-	VADDPS       Z10, Z0, Z0
-	VMOVUPS.Z    64(DX), K1, Z10
-	VADDPS       Z10, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z10
-	VADDPS       Z10, Z2, Z2
-	VMOVUPS.Z    64(DX), K1, Z10
-	VADDPS       Z10, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z10
-	VADDPS       Z10, Z4, Z4
-	VMOVUPS.Z    64(DX), K1, Z10
-	VADDPS       Z10, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z10
-	VADDPS       Z10, Z6, Z6
-	VMOVUPS.Z    64(DX), K1, Z10
-	VADDPS       Z10, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z10
-	VADDPS       Z10, Z8, Z8
-	VMOVUPS.Z    64(DX), K1, Z10
-	VADDPS       Z10, Z9, Z9
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 	ADDQ         CX, AX
@@ -1781,7 +2119,7 @@ skip4:
 	RET
 
 // func tile6x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile6x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -1799,21 +2137,41 @@ TEXT ·tile6x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Z12
@@ -1840,56 +2198,58 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Z12
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Z12
 	VADDPS       Z12, Z0, Z0
-	VMOVUPS      64(R11), Z12
+	VMOVUPS      64(R10), Z12
 	VADDPS       Z12, Z1, Z1
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z12
 	VADDPS       Z12, Z2, Z2
-	VMOVUPS      64(R11), Z12
+	VMOVUPS      64(R10), Z12
 	VADDPS       Z12, Z3, Z3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z12
 	VADDPS       Z12, Z4, Z4
-	VMOVUPS      64(R11), Z12
+	VMOVUPS      64(R10), Z12
 	VADDPS       Z12, Z5, Z5
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z12
 	VADDPS       Z12, Z6, Z6
-	VMOVUPS      64(R11), Z12
+	VMOVUPS      64(R10), Z12
 	VADDPS       Z12, Z7, Z7
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z12
 	VADDPS       Z12, Z8, Z8
-	VMOVUPS      64(R11), Z12
+	VMOVUPS      64(R10), Z12
 	VADDPS       Z12, Z9, Z9
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z12
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z12
 	VADDPS       Z12, Z10, Z10
-	VMOVUPS      64(R11), Z12
+	VMOVUPS      64(R10), Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         AX, R11
-	VMOVUPS      Z0, (R11)
-	VMOVUPS      Z1, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z2, (R11)
-	VMOVUPS      Z3, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z4, (R11)
-	VMOVUPS      Z5, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z6, (R11)
-	VMOVUPS      Z7, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z8, (R11)
-	VMOVUPS      Z9, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z10, (R11)
-	VMOVUPS      Z11, 64(R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z2, (R10)
+	VMOVUPS      Z3, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z7, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z9, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
 	ADDQ         $0x00000080, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -1904,6 +2264,26 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -1944,38 +2324,40 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z0, Z0
+	VMOVUPS.Z    64(CX), K1, Z12
+	VADDPS       Z12, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z2, Z2
+	VMOVUPS.Z    64(CX), K1, Z12
+	VADDPS       Z12, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z4, Z4
+	VMOVUPS.Z    64(CX), K1, Z12
+	VADDPS       Z12, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z6, Z6
+	VMOVUPS.Z    64(CX), K1, Z12
+	VADDPS       Z12, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z8, Z8
+	VMOVUPS.Z    64(CX), K1, Z12
+	VADDPS       Z12, Z9, Z9
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS.Z    64(CX), K1, Z12
+	VADDPS       Z12, Z11, Z11
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z0, Z0
-	VMOVUPS.Z    64(DX), K1, Z12
-	VADDPS       Z12, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z2, Z2
-	VMOVUPS.Z    64(DX), K1, Z12
-	VADDPS       Z12, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z4, Z4
-	VMOVUPS.Z    64(DX), K1, Z12
-	VADDPS       Z12, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z6, Z6
-	VMOVUPS.Z    64(DX), K1, Z12
-	VADDPS       Z12, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z8, Z8
-	VMOVUPS.Z    64(DX), K1, Z12
-	VADDPS       Z12, Z9, Z9
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z10, Z10
-	VMOVUPS.Z    64(DX), K1, Z12
-	VADDPS       Z12, Z11, Z11
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 	ADDQ         CX, AX
@@ -2000,7 +2382,7 @@ skip4:
 	RET
 
 // func tile7x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile7x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -2018,23 +2400,46 @@ TEXT ·tile7x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Z14
@@ -2064,64 +2469,66 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Z14
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z0, Z0
-	VMOVUPS      64(R11), Z14
+	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z1, Z1
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z14
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z2, Z2
-	VMOVUPS      64(R11), Z14
+	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z3, Z3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z14
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z4, Z4
-	VMOVUPS      64(R11), Z14
+	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z5, Z5
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z14
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z6, Z6
-	VMOVUPS      64(R11), Z14
+	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z7, Z7
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z14
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z8, Z8
-	VMOVUPS      64(R11), Z14
+	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z9, Z9
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z14
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z10, Z10
-	VMOVUPS      64(R11), Z14
+	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z11, Z11
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z14
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z12, Z12
-	VMOVUPS      64(R11), Z14
+	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z13, Z13
-	MOVQ         AX, R11
-	VMOVUPS      Z0, (R11)
-	VMOVUPS      Z1, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z2, (R11)
-	VMOVUPS      Z3, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z4, (R11)
-	VMOVUPS      Z5, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z6, (R11)
-	VMOVUPS      Z7, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z8, (R11)
-	VMOVUPS      Z9, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z10, (R11)
-	VMOVUPS      Z11, 64(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z12, (R11)
-	VMOVUPS      Z13, 64(R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z2, (R10)
+	VMOVUPS      Z3, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z7, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z9, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z10, (R10)
+	VMOVUPS      Z11, 64(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z13, 64(R10)
 	ADDQ         $0x00000080, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -2136,6 +2543,29 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -2181,43 +2611,45 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z14
+	VADDPS       Z14, Z0, Z0
+	VMOVUPS.Z    64(CX), K1, Z14
+	VADDPS       Z14, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z14
+	VADDPS       Z14, Z2, Z2
+	VMOVUPS.Z    64(CX), K1, Z14
+	VADDPS       Z14, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z14
+	VADDPS       Z14, Z4, Z4
+	VMOVUPS.Z    64(CX), K1, Z14
+	VADDPS       Z14, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z14
+	VADDPS       Z14, Z6, Z6
+	VMOVUPS.Z    64(CX), K1, Z14
+	VADDPS       Z14, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z14
+	VADDPS       Z14, Z8, Z8
+	VMOVUPS.Z    64(CX), K1, Z14
+	VADDPS       Z14, Z9, Z9
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z14
+	VADDPS       Z14, Z10, Z10
+	VMOVUPS.Z    64(CX), K1, Z14
+	VADDPS       Z14, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z14
+	VADDPS       Z14, Z12, Z12
+	VMOVUPS.Z    64(CX), K1, Z14
+	VADDPS       Z14, Z13, Z13
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z14
-	VADDPS       Z14, Z0, Z0
-	VMOVUPS.Z    64(DX), K1, Z14
-	VADDPS       Z14, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z14
-	VADDPS       Z14, Z2, Z2
-	VMOVUPS.Z    64(DX), K1, Z14
-	VADDPS       Z14, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z14
-	VADDPS       Z14, Z4, Z4
-	VMOVUPS.Z    64(DX), K1, Z14
-	VADDPS       Z14, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z14
-	VADDPS       Z14, Z6, Z6
-	VMOVUPS.Z    64(DX), K1, Z14
-	VADDPS       Z14, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z14
-	VADDPS       Z14, Z8, Z8
-	VMOVUPS.Z    64(DX), K1, Z14
-	VADDPS       Z14, Z9, Z9
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z14
-	VADDPS       Z14, Z10, Z10
-	VMOVUPS.Z    64(DX), K1, Z14
-	VADDPS       Z14, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z14
-	VADDPS       Z14, Z12, Z12
-	VMOVUPS.Z    64(DX), K1, Z14
-	VADDPS       Z14, Z13, Z13
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 	ADDQ         CX, AX
@@ -2245,7 +2677,7 @@ skip4:
 	RET
 
 // func tile8x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile8x32AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -2264,25 +2696,51 @@ TEXT ·tile8x32AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	MOVQ   a+8(FP), R11
-	MOVQ   CX, R12
-	MOVQ   depth+64(FP), R13
+	MOVQ       AX, R11
+	MOVQ       cStride+24(FP), R12
+	SHLQ       $0x02, R12
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	MOVQ       a+8(FP), R11
+	MOVQ       CX, R12
+	MOVQ       depth+64(FP), R13
 
 repeat3:
 	VMOVUPS      (R12), Z16
@@ -2315,72 +2773,74 @@ repeat3:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	MOVQ         AX, R12
-	VMOVUPS      (R12), Z16
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z0, Z0
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z1, Z1
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z16
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z2, Z2
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z3, Z3
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z16
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z4, Z4
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z5, Z5
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z16
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z6, Z6
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z7, Z7
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z16
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z8, Z8
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z9, Z9
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z16
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z10, Z10
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z11, Z11
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z16
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z12, Z12
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z13, Z13
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z16
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z14, Z14
-	VMOVUPS      64(R12), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z15, Z15
-	MOVQ         AX, R12
-	VMOVUPS      Z0, (R12)
-	VMOVUPS      Z1, 64(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z2, (R12)
-	VMOVUPS      Z3, 64(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z4, (R12)
-	VMOVUPS      Z5, 64(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z6, (R12)
-	VMOVUPS      Z7, 64(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z8, (R12)
-	VMOVUPS      Z9, 64(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z10, (R12)
-	VMOVUPS      Z11, 64(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z12, (R12)
-	VMOVUPS      Z13, 64(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z14, (R12)
-	VMOVUPS      Z15, 64(R12)
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      Z0, (R11)
+	VMOVUPS      Z1, 64(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z2, (R11)
+	VMOVUPS      Z3, 64(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z4, (R11)
+	VMOVUPS      Z5, 64(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z6, (R11)
+	VMOVUPS      Z7, 64(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z8, (R11)
+	VMOVUPS      Z9, 64(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z10, (R11)
+	VMOVUPS      Z11, 64(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z12, (R11)
+	VMOVUPS      Z13, 64(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z14, (R11)
+	VMOVUPS      Z15, 64(R11)
 	ADDQ         $0x00000080, AX
 	MOVQ         bPanelStep+56(FP), R11
 	LEAQ         (CX)(R11*4), CX
@@ -2395,6 +2855,32 @@ done2:
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -2445,48 +2931,50 @@ repeat5:
 	ADDQ         R9, CX
 	DECQ         R11
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z0, Z0
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z1, Z1
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z2, Z2
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z4, Z4
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z6, Z6
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z8, Z8
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z9, Z9
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z10, Z10
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z12, Z12
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z13, Z13
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z14, Z14
+	VMOVUPS.Z    64(CX), K1, Z16
+	VADDPS       Z16, Z15, Z15
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z0, Z0
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z1, Z1
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z2, Z2
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z4, Z4
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z6, Z6
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z8, Z8
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z9, Z9
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z10, Z10
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z12, Z12
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z13, Z13
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z14, Z14
-	VMOVUPS.Z    64(DX), K1, Z16
-	VADDPS       Z16, Z15, Z15
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, K1, 64(AX)
 	ADDQ         CX, AX
@@ -2517,7 +3005,7 @@ skip4:
 	RET
 
 // func tile1x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile1x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -2533,12 +3021,18 @@ TEXT ·tile1x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ   a+8(FP), DI
-	MOVQ   CX, R8
-	MOVQ   depth+64(FP), R9
+	MOVQ       AX, DI
+	MOVQ       cStride+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	MOVQ       a+8(FP), DI
+	MOVQ       CX, R8
+	MOVQ       depth+64(FP), R9
 
 repeat3:
 	VMOVUPS      (R8), Z3
@@ -2552,9 +3046,9 @@ repeat3:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), DI
-	SHLQ         $0x02, DI
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z3
 	VADDPS       Z3, Z0, Z0
 	VMOVUPS      64(DI), Z3
@@ -2562,6 +3056,8 @@ repeat3:
 	VMOVUPS      128(DI), Z3
 	VADDPS       Z3, Z2, Z2
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      Z0, (DI)
 	VMOVUPS      Z1, 64(DI)
 	VMOVUPS      Z2, 128(DI)
@@ -2579,6 +3075,12 @@ done2:
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, SI
+	MOVQ         cStride+24(FP), DI
+	SHLQ         $0x02, DI
+	PREFETCHT0   (SI)
+	PREFETCHT0   64(SI)
+	PREFETCHT0   128(SI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -2597,15 +3099,17 @@ repeat5:
 	ADDQ         BX, CX
 	DECQ         DI
 	JNZ          repeat5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
 	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z3
 	VADDPS       Z3, Z0, Z0
 	VMOVUPS      64(CX), Z3
 	VADDPS       Z3, Z1, Z1
 	VMOVUPS.Z    128(CX), K1, Z3
 	VADDPS       Z3, Z2, Z2
+	MOVQ         cStride+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -2616,7 +3120,7 @@ skip4:
 	RET
 
 // func tile2x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile2x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -2632,15 +3136,25 @@ TEXT ·tile2x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z6
@@ -2658,30 +3172,32 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z6
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z6
 	VADDPS       Z6, Z0, Z0
-	VMOVUPS      64(R9), Z6
+	VMOVUPS      64(R8), Z6
 	VADDPS       Z6, Z1, Z1
-	VMOVUPS      128(R9), Z6
+	VMOVUPS      128(R8), Z6
 	VADDPS       Z6, Z2, Z2
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z6
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z6
 	VADDPS       Z6, Z3, Z3
-	VMOVUPS      64(R9), Z6
+	VMOVUPS      64(R8), Z6
 	VADDPS       Z6, Z4, Z4
-	VMOVUPS      128(R9), Z6
+	VMOVUPS      128(R8), Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z3, (R9)
-	VMOVUPS      Z4, 64(R9)
-	VMOVUPS      Z5, 128(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z1, 64(R8)
+	VMOVUPS      Z2, 128(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	VMOVUPS      Z5, 128(R8)
 	ADDQ         $0x000000c0, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -2696,6 +3212,16 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -2721,22 +3247,24 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS      64(CX), Z6
+	VADDPS       Z6, Z1, Z1
+	VMOVUPS.Z    128(CX), K1, Z6
+	VADDPS       Z6, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z6
+	VADDPS       Z6, Z3, Z3
+	VMOVUPS      64(CX), Z6
+	VADDPS       Z6, Z4, Z4
+	VMOVUPS.Z    128(CX), K1, Z6
+	VADDPS       Z6, Z5, Z5
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z6
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      64(DX), Z6
-	VADDPS       Z6, Z1, Z1
-	VMOVUPS.Z    128(DX), K1, Z6
-	VADDPS       Z6, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z6
-	VADDPS       Z6, Z3, Z3
-	VMOVUPS      64(DX), Z6
-	VADDPS       Z6, Z4, Z4
-	VMOVUPS.Z    128(DX), K1, Z6
-	VADDPS       Z6, Z5, Z5
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -2751,7 +3279,7 @@ skip4:
 	RET
 
 // func tile3x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile3x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -2767,18 +3295,32 @@ TEXT ·tile3x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z9
@@ -2800,41 +3342,43 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z9
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z9
 	VADDPS       Z9, Z0, Z0
-	VMOVUPS      64(R9), Z9
+	VMOVUPS      64(R8), Z9
 	VADDPS       Z9, Z1, Z1
-	VMOVUPS      128(R9), Z9
+	VMOVUPS      128(R8), Z9
 	VADDPS       Z9, Z2, Z2
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z9
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z9
 	VADDPS       Z9, Z3, Z3
-	VMOVUPS      64(R9), Z9
+	VMOVUPS      64(R8), Z9
 	VADDPS       Z9, Z4, Z4
-	VMOVUPS      128(R9), Z9
+	VMOVUPS      128(R8), Z9
 	VADDPS       Z9, Z5, Z5
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z9
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z9
 	VADDPS       Z9, Z6, Z6
-	VMOVUPS      64(R9), Z9
+	VMOVUPS      64(R8), Z9
 	VADDPS       Z9, Z7, Z7
-	VMOVUPS      128(R9), Z9
+	VMOVUPS      128(R8), Z9
 	VADDPS       Z9, Z8, Z8
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z3, (R9)
-	VMOVUPS      Z4, 64(R9)
-	VMOVUPS      Z5, 128(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      Z7, 64(R9)
-	VMOVUPS      Z8, 128(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z1, 64(R8)
+	VMOVUPS      Z2, 128(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      Z4, 64(R8)
+	VMOVUPS      Z5, 128(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z6, (R8)
+	VMOVUPS      Z7, 64(R8)
+	VMOVUPS      Z8, 128(R8)
 	ADDQ         $0x000000c0, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -2849,6 +3393,20 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -2881,29 +3439,31 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z9
+	VADDPS       Z9, Z0, Z0
+	VMOVUPS      64(CX), Z9
+	VADDPS       Z9, Z1, Z1
+	VMOVUPS.Z    128(CX), K1, Z9
+	VADDPS       Z9, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z9
+	VADDPS       Z9, Z3, Z3
+	VMOVUPS      64(CX), Z9
+	VADDPS       Z9, Z4, Z4
+	VMOVUPS.Z    128(CX), K1, Z9
+	VADDPS       Z9, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z9
+	VADDPS       Z9, Z6, Z6
+	VMOVUPS      64(CX), Z9
+	VADDPS       Z9, Z7, Z7
+	VMOVUPS.Z    128(CX), K1, Z9
+	VADDPS       Z9, Z8, Z8
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z9
-	VADDPS       Z9, Z0, Z0
-	VMOVUPS      64(DX), Z9
-	VADDPS       Z9, Z1, Z1
-	VMOVUPS.Z    128(DX), K1, Z9
-	VADDPS       Z9, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z9
-	VADDPS       Z9, Z3, Z3
-	VMOVUPS      64(DX), Z9
-	VADDPS       Z9, Z4, Z4
-	VMOVUPS.Z    128(DX), K1, Z9
-	VADDPS       Z9, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z9
-	VADDPS       Z9, Z6, Z6
-	VMOVUPS      64(DX), Z9
-	VADDPS       Z9, Z7, Z7
-	VMOVUPS.Z    128(DX), K1, Z9
-	VADDPS       Z9, Z8, Z8
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -2922,7 +3482,7 @@ skip4:
 	RET
 
 // func tile4x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile4x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -2939,21 +3499,39 @@ TEXT ·tile4x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z12
@@ -2979,52 +3557,54 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z12
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z12
 	VADDPS       Z12, Z0, Z0
-	VMOVUPS      64(R10), Z12
+	VMOVUPS      64(R9), Z12
 	VADDPS       Z12, Z1, Z1
-	VMOVUPS      128(R10), Z12
+	VMOVUPS      128(R9), Z12
 	VADDPS       Z12, Z2, Z2
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z12
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z12
 	VADDPS       Z12, Z3, Z3
-	VMOVUPS      64(R10), Z12
+	VMOVUPS      64(R9), Z12
 	VADDPS       Z12, Z4, Z4
-	VMOVUPS      128(R10), Z12
+	VMOVUPS      128(R9), Z12
 	VADDPS       Z12, Z5, Z5
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z12
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z12
 	VADDPS       Z12, Z6, Z6
-	VMOVUPS      64(R10), Z12
+	VMOVUPS      64(R9), Z12
 	VADDPS       Z12, Z7, Z7
-	VMOVUPS      128(R10), Z12
+	VMOVUPS      128(R9), Z12
 	VADDPS       Z12, Z8, Z8
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z12
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z12
 	VADDPS       Z12, Z9, Z9
-	VMOVUPS      64(R10), Z12
+	VMOVUPS      64(R9), Z12
 	VADDPS       Z12, Z10, Z10
-	VMOVUPS      128(R10), Z12
+	VMOVUPS      128(R9), Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	VMOVUPS      Z2, 128(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z3, (R10)
-	VMOVUPS      Z4, 64(R10)
-	VMOVUPS      Z5, 128(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	VMOVUPS      Z8, 128(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z9, (R10)
-	VMOVUPS      Z10, 64(R10)
-	VMOVUPS      Z11, 128(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      Z2, 128(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, 64(R9)
+	VMOVUPS      Z5, 128(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      Z7, 64(R9)
+	VMOVUPS      Z8, 128(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z9, (R9)
+	VMOVUPS      Z10, 64(R9)
+	VMOVUPS      Z11, 128(R9)
 	ADDQ         $0x000000c0, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -3039,6 +3619,24 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -3078,36 +3676,38 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z0, Z0
+	VMOVUPS      64(CX), Z12
+	VADDPS       Z12, Z1, Z1
+	VMOVUPS.Z    128(CX), K1, Z12
+	VADDPS       Z12, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z3, Z3
+	VMOVUPS      64(CX), Z12
+	VADDPS       Z12, Z4, Z4
+	VMOVUPS.Z    128(CX), K1, Z12
+	VADDPS       Z12, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z6, Z6
+	VMOVUPS      64(CX), Z12
+	VADDPS       Z12, Z7, Z7
+	VMOVUPS.Z    128(CX), K1, Z12
+	VADDPS       Z12, Z8, Z8
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z9, Z9
+	VMOVUPS      64(CX), Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS.Z    128(CX), K1, Z12
+	VADDPS       Z12, Z11, Z11
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z0, Z0
-	VMOVUPS      64(DX), Z12
-	VADDPS       Z12, Z1, Z1
-	VMOVUPS.Z    128(DX), K1, Z12
-	VADDPS       Z12, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z3, Z3
-	VMOVUPS      64(DX), Z12
-	VADDPS       Z12, Z4, Z4
-	VMOVUPS.Z    128(DX), K1, Z12
-	VADDPS       Z12, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z6, Z6
-	VMOVUPS      64(DX), Z12
-	VADDPS       Z12, Z7, Z7
-	VMOVUPS.Z    128(DX), K1, Z12
-	VADDPS       Z12, Z8, Z8
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z9, Z9
-	VMOVUPS      64(DX), Z12
-	VADDPS       Z12, Z10, Z10
-	VMOVUPS.Z    128(DX), K1, Z12
-	VADDPS       Z12, Z11, Z11
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -3130,7 +3730,7 @@ skip4:
 	RET
 
 // func tile5x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile5x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -3147,24 +3747,46 @@ TEXT ·tile5x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z15
@@ -3194,63 +3816,65 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z15
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z15
 	VADDPS       Z15, Z0, Z0
-	VMOVUPS      64(R10), Z15
+	VMOVUPS      64(R9), Z15
 	VADDPS       Z15, Z1, Z1
-	VMOVUPS      128(R10), Z15
+	VMOVUPS      128(R9), Z15
 	VADDPS       Z15, Z2, Z2
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z15
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z15
 	VADDPS       Z15, Z3, Z3
-	VMOVUPS      64(R10), Z15
+	VMOVUPS      64(R9), Z15
 	VADDPS       Z15, Z4, Z4
-	VMOVUPS      128(R10), Z15
+	VMOVUPS      128(R9), Z15
 	VADDPS       Z15, Z5, Z5
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z15
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z15
 	VADDPS       Z15, Z6, Z6
-	VMOVUPS      64(R10), Z15
+	VMOVUPS      64(R9), Z15
 	VADDPS       Z15, Z7, Z7
-	VMOVUPS      128(R10), Z15
+	VMOVUPS      128(R9), Z15
 	VADDPS       Z15, Z8, Z8
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z15
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z15
 	VADDPS       Z15, Z9, Z9
-	VMOVUPS      64(R10), Z15
+	VMOVUPS      64(R9), Z15
 	VADDPS       Z15, Z10, Z10
-	VMOVUPS      128(R10), Z15
+	VMOVUPS      128(R9), Z15
 	VADDPS       Z15, Z11, Z11
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z15
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z15
 	VADDPS       Z15, Z12, Z12
-	VMOVUPS      64(R10), Z15
+	VMOVUPS      64(R9), Z15
 	VADDPS       Z15, Z13, Z13
-	VMOVUPS      128(R10), Z15
+	VMOVUPS      128(R9), Z15
 	VADDPS       Z15, Z14, Z14
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	VMOVUPS      Z2, 128(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z3, (R10)
-	VMOVUPS      Z4, 64(R10)
-	VMOVUPS      Z5, 128(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	VMOVUPS      Z8, 128(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z9, (R10)
-	VMOVUPS      Z10, 64(R10)
-	VMOVUPS      Z11, 128(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z12, (R10)
-	VMOVUPS      Z13, 64(R10)
-	VMOVUPS      Z14, 128(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      Z2, 128(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z3, (R9)
+	VMOVUPS      Z4, 64(R9)
+	VMOVUPS      Z5, 128(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z6, (R9)
+	VMOVUPS      Z7, 64(R9)
+	VMOVUPS      Z8, 128(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z9, (R9)
+	VMOVUPS      Z10, 64(R9)
+	VMOVUPS      Z11, 128(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z12, (R9)
+	VMOVUPS      Z13, 64(R9)
+	VMOVUPS      Z14, 128(R9)
 	ADDQ         $0x000000c0, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -3265,6 +3889,28 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -3311,43 +3957,45 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z15
+	VADDPS       Z15, Z0, Z0
+	VMOVUPS      64(CX), Z15
+	VADDPS       Z15, Z1, Z1
+	VMOVUPS.Z    128(CX), K1, Z15
+	VADDPS       Z15, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z15
+	VADDPS       Z15, Z3, Z3
+	VMOVUPS      64(CX), Z15
+	VADDPS       Z15, Z4, Z4
+	VMOVUPS.Z    128(CX), K1, Z15
+	VADDPS       Z15, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z15
+	VADDPS       Z15, Z6, Z6
+	VMOVUPS      64(CX), Z15
+	VADDPS       Z15, Z7, Z7
+	VMOVUPS.Z    128(CX), K1, Z15
+	VADDPS       Z15, Z8, Z8
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z15
+	VADDPS       Z15, Z9, Z9
+	VMOVUPS      64(CX), Z15
+	VADDPS       Z15, Z10, Z10
+	VMOVUPS.Z    128(CX), K1, Z15
+	VADDPS       Z15, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z15
+	VADDPS       Z15, Z12, Z12
+	VMOVUPS      64(CX), Z15
+	VADDPS       Z15, Z13, Z13
+	VMOVUPS.Z    128(CX), K1, Z15
+	VADDPS       Z15, Z14, Z14
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z15
-	VADDPS       Z15, Z0, Z0
-	VMOVUPS      64(DX), Z15
-	VADDPS       Z15, Z1, Z1
-	VMOVUPS.Z    128(DX), K1, Z15
-	VADDPS       Z15, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z15
-	VADDPS       Z15, Z3, Z3
-	VMOVUPS      64(DX), Z15
-	VADDPS       Z15, Z4, Z4
-	VMOVUPS.Z    128(DX), K1, Z15
-	VADDPS       Z15, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z15
-	VADDPS       Z15, Z6, Z6
-	VMOVUPS      64(DX), Z15
-	VADDPS       Z15, Z7, Z7
-	VMOVUPS.Z    128(DX), K1, Z15
-	VADDPS       Z15, Z8, Z8
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z15
-	VADDPS       Z15, Z9, Z9
-	VMOVUPS      64(DX), Z15
-	VADDPS       Z15, Z10, Z10
-	VMOVUPS.Z    128(DX), K1, Z15
-	VADDPS       Z15, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z15
-	VADDPS       Z15, Z12, Z12
-	VMOVUPS      64(DX), Z15
-	VADDPS       Z15, Z13, Z13
-	VMOVUPS.Z    128(DX), K1, Z15
-	VADDPS       Z15, Z14, Z14
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -3374,7 +4022,7 @@ skip4:
 	RET
 
 // func tile6x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile6x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -3392,27 +4040,53 @@ TEXT ·tile6x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Z18
@@ -3446,74 +4120,76 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Z18
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Z18
 	VADDPS       Z18, Z0, Z0
-	VMOVUPS      64(R11), Z18
+	VMOVUPS      64(R10), Z18
 	VADDPS       Z18, Z1, Z1
-	VMOVUPS      128(R11), Z18
+	VMOVUPS      128(R10), Z18
 	VADDPS       Z18, Z2, Z2
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z18
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z18
 	VADDPS       Z18, Z3, Z3
-	VMOVUPS      64(R11), Z18
+	VMOVUPS      64(R10), Z18
 	VADDPS       Z18, Z4, Z4
-	VMOVUPS      128(R11), Z18
+	VMOVUPS      128(R10), Z18
 	VADDPS       Z18, Z5, Z5
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z18
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z18
 	VADDPS       Z18, Z6, Z6
-	VMOVUPS      64(R11), Z18
+	VMOVUPS      64(R10), Z18
 	VADDPS       Z18, Z7, Z7
-	VMOVUPS      128(R11), Z18
+	VMOVUPS      128(R10), Z18
 	VADDPS       Z18, Z8, Z8
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z18
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z18
 	VADDPS       Z18, Z9, Z9
-	VMOVUPS      64(R11), Z18
+	VMOVUPS      64(R10), Z18
 	VADDPS       Z18, Z10, Z10
-	VMOVUPS      128(R11), Z18
+	VMOVUPS      128(R10), Z18
 	VADDPS       Z18, Z11, Z11
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z18
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z18
 	VADDPS       Z18, Z12, Z12
-	VMOVUPS      64(R11), Z18
+	VMOVUPS      64(R10), Z18
 	VADDPS       Z18, Z13, Z13
-	VMOVUPS      128(R11), Z18
+	VMOVUPS      128(R10), Z18
 	VADDPS       Z18, Z14, Z14
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z18
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z18
 	VADDPS       Z18, Z15, Z15
-	VMOVUPS      64(R11), Z18
+	VMOVUPS      64(R10), Z18
 	VADDPS       Z18, Z16, Z16
-	VMOVUPS      128(R11), Z18
+	VMOVUPS      128(R10), Z18
 	VADDPS       Z18, Z17, Z17
-	MOVQ         AX, R11
-	VMOVUPS      Z0, (R11)
-	VMOVUPS      Z1, 64(R11)
-	VMOVUPS      Z2, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z3, (R11)
-	VMOVUPS      Z4, 64(R11)
-	VMOVUPS      Z5, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z6, (R11)
-	VMOVUPS      Z7, 64(R11)
-	VMOVUPS      Z8, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z9, (R11)
-	VMOVUPS      Z10, 64(R11)
-	VMOVUPS      Z11, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z12, (R11)
-	VMOVUPS      Z13, 64(R11)
-	VMOVUPS      Z14, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z15, (R11)
-	VMOVUPS      Z16, 64(R11)
-	VMOVUPS      Z17, 128(R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z3, (R10)
+	VMOVUPS      Z4, 64(R10)
+	VMOVUPS      Z5, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z8, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z9, (R10)
+	VMOVUPS      Z10, 64(R10)
+	VMOVUPS      Z11, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z13, 64(R10)
+	VMOVUPS      Z14, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z15, (R10)
+	VMOVUPS      Z16, 64(R10)
+	VMOVUPS      Z17, 128(R10)
 	ADDQ         $0x000000c0, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -3528,6 +4204,32 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -3581,50 +4283,52 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z18
+	VADDPS       Z18, Z0, Z0
+	VMOVUPS      64(CX), Z18
+	VADDPS       Z18, Z1, Z1
+	VMOVUPS.Z    128(CX), K1, Z18
+	VADDPS       Z18, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z18
+	VADDPS       Z18, Z3, Z3
+	VMOVUPS      64(CX), Z18
+	VADDPS       Z18, Z4, Z4
+	VMOVUPS.Z    128(CX), K1, Z18
+	VADDPS       Z18, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z18
+	VADDPS       Z18, Z6, Z6
+	VMOVUPS      64(CX), Z18
+	VADDPS       Z18, Z7, Z7
+	VMOVUPS.Z    128(CX), K1, Z18
+	VADDPS       Z18, Z8, Z8
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z18
+	VADDPS       Z18, Z9, Z9
+	VMOVUPS      64(CX), Z18
+	VADDPS       Z18, Z10, Z10
+	VMOVUPS.Z    128(CX), K1, Z18
+	VADDPS       Z18, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z18
+	VADDPS       Z18, Z12, Z12
+	VMOVUPS      64(CX), Z18
+	VADDPS       Z18, Z13, Z13
+	VMOVUPS.Z    128(CX), K1, Z18
+	VADDPS       Z18, Z14, Z14
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z18
+	VADDPS       Z18, Z15, Z15
+	VMOVUPS      64(CX), Z18
+	VADDPS       Z18, Z16, Z16
+	VMOVUPS.Z    128(CX), K1, Z18
+	VADDPS       Z18, Z17, Z17
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z18
-	VADDPS       Z18, Z0, Z0
-	VMOVUPS      64(DX), Z18
-	VADDPS       Z18, Z1, Z1
-	VMOVUPS.Z    128(DX), K1, Z18
-	VADDPS       Z18, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z18
-	VADDPS       Z18, Z3, Z3
-	VMOVUPS      64(DX), Z18
-	VADDPS       Z18, Z4, Z4
-	VMOVUPS.Z    128(DX), K1, Z18
-	VADDPS       Z18, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z18
-	VADDPS       Z18, Z6, Z6
-	VMOVUPS      64(DX), Z18
-	VADDPS       Z18, Z7, Z7
-	VMOVUPS.Z    128(DX), K1, Z18
-	VADDPS       Z18, Z8, Z8
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z18
-	VADDPS       Z18, Z9, Z9
-	VMOVUPS      64(DX), Z18
-	VADDPS       Z18, Z10, Z10
-	VMOVUPS.Z    128(DX), K1, Z18
-	VADDPS       Z18, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z18
-	VADDPS       Z18, Z12, Z12
-	VMOVUPS      64(DX), Z18
-	VADDPS       Z18, Z13, Z13
-	VMOVUPS.Z    128(DX), K1, Z18
-	VADDPS       Z18, Z14, Z14
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z18
-	VADDPS       Z18, Z15, Z15
-	VMOVUPS      64(DX), Z18
-	VADDPS       Z18, Z16, Z16
-	VMOVUPS.Z    128(DX), K1, Z18
-	VADDPS       Z18, Z17, Z17
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -3655,7 +4359,7 @@ skip4:
 	RET
 
 // func tile7x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile7x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -3673,30 +4377,60 @@ TEXT ·tile7x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Z21
@@ -3734,85 +4468,87 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Z21
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z0, Z0
-	VMOVUPS      64(R11), Z21
+	VMOVUPS      64(R10), Z21
 	VADDPS       Z21, Z1, Z1
-	VMOVUPS      128(R11), Z21
+	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z2, Z2
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z21
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z3, Z3
-	VMOVUPS      64(R11), Z21
+	VMOVUPS      64(R10), Z21
 	VADDPS       Z21, Z4, Z4
-	VMOVUPS      128(R11), Z21
+	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z5, Z5
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z21
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z6, Z6
-	VMOVUPS      64(R11), Z21
+	VMOVUPS      64(R10), Z21
 	VADDPS       Z21, Z7, Z7
-	VMOVUPS      128(R11), Z21
+	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z8, Z8
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z21
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z9, Z9
-	VMOVUPS      64(R11), Z21
+	VMOVUPS      64(R10), Z21
 	VADDPS       Z21, Z10, Z10
-	VMOVUPS      128(R11), Z21
+	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z11, Z11
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z21
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z12, Z12
-	VMOVUPS      64(R11), Z21
+	VMOVUPS      64(R10), Z21
 	VADDPS       Z21, Z13, Z13
-	VMOVUPS      128(R11), Z21
+	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z14, Z14
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z21
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z15, Z15
-	VMOVUPS      64(R11), Z21
+	VMOVUPS      64(R10), Z21
 	VADDPS       Z21, Z16, Z16
-	VMOVUPS      128(R11), Z21
+	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z17, Z17
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z21
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z18, Z18
-	VMOVUPS      64(R11), Z21
+	VMOVUPS      64(R10), Z21
 	VADDPS       Z21, Z19, Z19
-	VMOVUPS      128(R11), Z21
+	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z20, Z20
-	MOVQ         AX, R11
-	VMOVUPS      Z0, (R11)
-	VMOVUPS      Z1, 64(R11)
-	VMOVUPS      Z2, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z3, (R11)
-	VMOVUPS      Z4, 64(R11)
-	VMOVUPS      Z5, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z6, (R11)
-	VMOVUPS      Z7, 64(R11)
-	VMOVUPS      Z8, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z9, (R11)
-	VMOVUPS      Z10, 64(R11)
-	VMOVUPS      Z11, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z12, (R11)
-	VMOVUPS      Z13, 64(R11)
-	VMOVUPS      Z14, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z15, (R11)
-	VMOVUPS      Z16, 64(R11)
-	VMOVUPS      Z17, 128(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z18, (R11)
-	VMOVUPS      Z19, 64(R11)
-	VMOVUPS      Z20, 128(R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z3, (R10)
+	VMOVUPS      Z4, 64(R10)
+	VMOVUPS      Z5, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z6, (R10)
+	VMOVUPS      Z7, 64(R10)
+	VMOVUPS      Z8, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z9, (R10)
+	VMOVUPS      Z10, 64(R10)
+	VMOVUPS      Z11, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z13, 64(R10)
+	VMOVUPS      Z14, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z15, (R10)
+	VMOVUPS      Z16, 64(R10)
+	VMOVUPS      Z17, 128(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z18, (R10)
+	VMOVUPS      Z19, 64(R10)
+	VMOVUPS      Z20, 128(R10)
 	ADDQ         $0x000000c0, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -3827,6 +4563,36 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -3887,57 +4653,59 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z21
+	VADDPS       Z21, Z0, Z0
+	VMOVUPS      64(CX), Z21
+	VADDPS       Z21, Z1, Z1
+	VMOVUPS.Z    128(CX), K1, Z21
+	VADDPS       Z21, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z21
+	VADDPS       Z21, Z3, Z3
+	VMOVUPS      64(CX), Z21
+	VADDPS       Z21, Z4, Z4
+	VMOVUPS.Z    128(CX), K1, Z21
+	VADDPS       Z21, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z21
+	VADDPS       Z21, Z6, Z6
+	VMOVUPS      64(CX), Z21
+	VADDPS       Z21, Z7, Z7
+	VMOVUPS.Z    128(CX), K1, Z21
+	VADDPS       Z21, Z8, Z8
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z21
+	VADDPS       Z21, Z9, Z9
+	VMOVUPS      64(CX), Z21
+	VADDPS       Z21, Z10, Z10
+	VMOVUPS.Z    128(CX), K1, Z21
+	VADDPS       Z21, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z21
+	VADDPS       Z21, Z12, Z12
+	VMOVUPS      64(CX), Z21
+	VADDPS       Z21, Z13, Z13
+	VMOVUPS.Z    128(CX), K1, Z21
+	VADDPS       Z21, Z14, Z14
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z21
+	VADDPS       Z21, Z15, Z15
+	VMOVUPS      64(CX), Z21
+	VADDPS       Z21, Z16, Z16
+	VMOVUPS.Z    128(CX), K1, Z21
+	VADDPS       Z21, Z17, Z17
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z21
+	VADDPS       Z21, Z18, Z18
+	VMOVUPS      64(CX), Z21
+	VADDPS       Z21, Z19, Z19
+	VMOVUPS.Z    128(CX), K1, Z21
+	VADDPS       Z21, Z20, Z20
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z21
-	VADDPS       Z21, Z0, Z0
-	VMOVUPS      64(DX), Z21
-	VADDPS       Z21, Z1, Z1
-	VMOVUPS.Z    128(DX), K1, Z21
-	VADDPS       Z21, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z21
-	VADDPS       Z21, Z3, Z3
-	VMOVUPS      64(DX), Z21
-	VADDPS       Z21, Z4, Z4
-	VMOVUPS.Z    128(DX), K1, Z21
-	VADDPS       Z21, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z21
-	VADDPS       Z21, Z6, Z6
-	VMOVUPS      64(DX), Z21
-	VADDPS       Z21, Z7, Z7
-	VMOVUPS.Z    128(DX), K1, Z21
-	VADDPS       Z21, Z8, Z8
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z21
-	VADDPS       Z21, Z9, Z9
-	VMOVUPS      64(DX), Z21
-	VADDPS       Z21, Z10, Z10
-	VMOVUPS.Z    128(DX), K1, Z21
-	VADDPS       Z21, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z21
-	VADDPS       Z21, Z12, Z12
-	VMOVUPS      64(DX), Z21
-	VADDPS       Z21, Z13, Z13
-	VMOVUPS.Z    128(DX), K1, Z21
-	VADDPS       Z21, Z14, Z14
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z21
-	VADDPS       Z21, Z15, Z15
-	VMOVUPS      64(DX), Z21
-	VADDPS       Z21, Z16, Z16
-	VMOVUPS.Z    128(DX), K1, Z21
-	VADDPS       Z21, Z17, Z17
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z21
-	VADDPS       Z21, Z18, Z18
-	VMOVUPS      64(DX), Z21
-	VADDPS       Z21, Z19, Z19
-	VMOVUPS.Z    128(DX), K1, Z21
-	VADDPS       Z21, Z20, Z20
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -3972,7 +4740,7 @@ skip4:
 	RET
 
 // func tile8x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile8x48AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -3991,33 +4759,67 @@ TEXT ·tile8x48AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   a+8(FP), R11
-	MOVQ   CX, R12
-	MOVQ   depth+64(FP), R13
+	MOVQ       AX, R11
+	MOVQ       cStride+24(FP), R12
+	SHLQ       $0x02, R12
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	ADDQ       R12, R11
+	PREFETCHT0 (R11)
+	PREFETCHT0 64(R11)
+	PREFETCHT0 128(R11)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       a+8(FP), R11
+	MOVQ       CX, R12
+	MOVQ       depth+64(FP), R13
 
 repeat3:
 	VMOVUPS      (R12), Z24
@@ -4059,96 +4861,98 @@ repeat3:
 	ADDQ         R9, R12
 	DECQ         R13
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	MOVQ         AX, R12
-	VMOVUPS      (R12), Z24
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z0, Z0
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z1, Z1
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z2, Z2
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z24
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z3, Z3
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z4, Z4
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z5, Z5
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z24
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z6, Z6
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z7, Z7
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z8, Z8
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z24
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z9, Z9
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z10, Z10
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z11, Z11
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z24
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z12, Z12
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z13, Z13
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z14, Z14
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z24
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z15, Z15
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z16, Z16
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z17, Z17
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z24
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z18, Z18
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z19, Z19
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z20, Z20
-	ADDQ         R11, R12
-	VMOVUPS      (R12), Z24
+	ADDQ         R12, R11
+	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z21, Z21
-	VMOVUPS      64(R12), Z24
+	VMOVUPS      64(R11), Z24
 	VADDPS       Z24, Z22, Z22
-	VMOVUPS      128(R12), Z24
+	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z23, Z23
-	MOVQ         AX, R12
-	VMOVUPS      Z0, (R12)
-	VMOVUPS      Z1, 64(R12)
-	VMOVUPS      Z2, 128(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z3, (R12)
-	VMOVUPS      Z4, 64(R12)
-	VMOVUPS      Z5, 128(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z6, (R12)
-	VMOVUPS      Z7, 64(R12)
-	VMOVUPS      Z8, 128(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z9, (R12)
-	VMOVUPS      Z10, 64(R12)
-	VMOVUPS      Z11, 128(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z12, (R12)
-	VMOVUPS      Z13, 64(R12)
-	VMOVUPS      Z14, 128(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z15, (R12)
-	VMOVUPS      Z16, 64(R12)
-	VMOVUPS      Z17, 128(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z18, (R12)
-	VMOVUPS      Z19, 64(R12)
-	VMOVUPS      Z20, 128(R12)
-	ADDQ         R11, R12
-	VMOVUPS      Z21, (R12)
-	VMOVUPS      Z22, 64(R12)
-	VMOVUPS      Z23, 128(R12)
+	MOVQ         AX, R11
+	MOVQ         cStride+24(FP), R12
+	SHLQ         $0x02, R12
+	VMOVUPS      Z0, (R11)
+	VMOVUPS      Z1, 64(R11)
+	VMOVUPS      Z2, 128(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z3, (R11)
+	VMOVUPS      Z4, 64(R11)
+	VMOVUPS      Z5, 128(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z6, (R11)
+	VMOVUPS      Z7, 64(R11)
+	VMOVUPS      Z8, 128(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z9, (R11)
+	VMOVUPS      Z10, 64(R11)
+	VMOVUPS      Z11, 128(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z12, (R11)
+	VMOVUPS      Z13, 64(R11)
+	VMOVUPS      Z14, 128(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z15, (R11)
+	VMOVUPS      Z16, 64(R11)
+	VMOVUPS      Z17, 128(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z18, (R11)
+	VMOVUPS      Z19, 64(R11)
+	VMOVUPS      Z20, 128(R11)
+	ADDQ         R12, R11
+	VMOVUPS      Z21, (R11)
+	VMOVUPS      Z22, 64(R11)
+	VMOVUPS      Z23, 128(R11)
 	ADDQ         $0x000000c0, AX
 	MOVQ         bPanelStep+56(FP), R11
 	LEAQ         (CX)(R11*4), CX
@@ -4163,6 +4967,40 @@ done2:
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -4230,64 +5068,66 @@ repeat5:
 	ADDQ         R9, CX
 	DECQ         R11
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z0, Z0
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z1, Z1
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z2, Z2
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z3, Z3
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z4, Z4
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z5, Z5
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z6, Z6
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z7, Z7
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z8, Z8
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z9, Z9
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z10, Z10
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z12, Z12
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z13, Z13
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z14, Z14
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z15, Z15
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z16, Z16
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z17, Z17
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z18, Z18
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z19, Z19
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z20, Z20
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z21, Z21
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z22, Z22
+	VMOVUPS.Z    128(CX), K1, Z24
+	VADDPS       Z24, Z23, Z23
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z0, Z0
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z1, Z1
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z2, Z2
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z3, Z3
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z4, Z4
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z5, Z5
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z6, Z6
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z7, Z7
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z8, Z8
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z9, Z9
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z10, Z10
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z12, Z12
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z13, Z13
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z14, Z14
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z15, Z15
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z16, Z16
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z17, Z17
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z18, Z18
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z19, Z19
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z20, Z20
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z21, Z21
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z22, Z22
-	VMOVUPS.Z    128(DX), K1, Z24
-	VADDPS       Z24, Z23, Z23
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, K1, 128(AX)
@@ -4326,7 +5166,7 @@ skip4:
 	RET
 
 // func tile1x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile1x64AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -4342,13 +5182,20 @@ TEXT ·tile1x64AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   a+8(FP), DI
-	MOVQ   CX, R8
-	MOVQ   depth+64(FP), R9
+	MOVQ       AX, DI
+	MOVQ       cStride+24(FP), R8
+	SHLQ       $0x02, R8
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	MOVQ       a+8(FP), DI
+	MOVQ       CX, R8
+	MOVQ       depth+64(FP), R9
 
 repeat3:
 	VMOVUPS      (R8), Z4
@@ -4364,9 +5211,9 @@ repeat3:
 	ADDQ         BX, R8
 	DECQ         R9
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), DI
-	SHLQ         $0x02, DI
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z4
 	VADDPS       Z4, Z0, Z0
 	VMOVUPS      64(DI), Z4
@@ -4376,6 +5223,8 @@ repeat3:
 	VMOVUPS      192(DI), Z4
 	VADDPS       Z4, Z3, Z3
 	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
 	VMOVUPS      Z0, (DI)
 	VMOVUPS      Z1, 64(DI)
 	VMOVUPS      Z2, 128(DI)
@@ -4394,6 +5243,13 @@ done2:
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, SI
+	MOVQ         cStride+24(FP), DI
+	SHLQ         $0x02, DI
+	PREFETCHT0   (SI)
+	PREFETCHT0   64(SI)
+	PREFETCHT0   128(SI)
+	PREFETCHT0   192(SI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -4415,9 +5271,9 @@ repeat5:
 	ADDQ         BX, CX
 	DECQ         DI
 	JNZ          repeat5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
 	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z4
 	VADDPS       Z4, Z0, Z0
 	VMOVUPS      64(CX), Z4
@@ -4426,6 +5282,8 @@ repeat5:
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS.Z    192(CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
+	MOVQ         cStride+24(FP), CX
+	SHLQ         $0x02, CX
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4437,7 +5295,7 @@ skip4:
 	RET
 
 // func tile2x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile2x64AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -4453,17 +5311,29 @@ TEXT ·tile2x64AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z8
@@ -4484,36 +5354,38 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z8
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z8
 	VADDPS       Z8, Z0, Z0
-	VMOVUPS      64(R9), Z8
+	VMOVUPS      64(R8), Z8
 	VADDPS       Z8, Z1, Z1
-	VMOVUPS      128(R9), Z8
+	VMOVUPS      128(R8), Z8
 	VADDPS       Z8, Z2, Z2
-	VMOVUPS      192(R9), Z8
+	VMOVUPS      192(R8), Z8
 	VADDPS       Z8, Z3, Z3
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z8
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z8
 	VADDPS       Z8, Z4, Z4
-	VMOVUPS      64(R9), Z8
+	VMOVUPS      64(R8), Z8
 	VADDPS       Z8, Z5, Z5
-	VMOVUPS      128(R9), Z8
+	VMOVUPS      128(R8), Z8
 	VADDPS       Z8, Z6, Z6
-	VMOVUPS      192(R9), Z8
+	VMOVUPS      192(R8), Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	VMOVUPS      Z3, 192(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      Z5, 64(R9)
-	VMOVUPS      Z6, 128(R9)
-	VMOVUPS      Z7, 192(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z1, 64(R8)
+	VMOVUPS      Z2, 128(R8)
+	VMOVUPS      Z3, 192(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, 64(R8)
+	VMOVUPS      Z6, 128(R8)
+	VMOVUPS      Z7, 192(R8)
 	ADDQ         $0x00000100, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -4528,6 +5400,18 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -4558,26 +5442,28 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z8
+	VADDPS       Z8, Z0, Z0
+	VMOVUPS      64(CX), Z8
+	VADDPS       Z8, Z1, Z1
+	VMOVUPS      128(CX), Z8
+	VADDPS       Z8, Z2, Z2
+	VMOVUPS.Z    192(CX), K1, Z8
+	VADDPS       Z8, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z8
+	VADDPS       Z8, Z4, Z4
+	VMOVUPS      64(CX), Z8
+	VADDPS       Z8, Z5, Z5
+	VMOVUPS      128(CX), Z8
+	VADDPS       Z8, Z6, Z6
+	VMOVUPS.Z    192(CX), K1, Z8
+	VADDPS       Z8, Z7, Z7
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z8
-	VADDPS       Z8, Z0, Z0
-	VMOVUPS      64(DX), Z8
-	VADDPS       Z8, Z1, Z1
-	VMOVUPS      128(DX), Z8
-	VADDPS       Z8, Z2, Z2
-	VMOVUPS.Z    192(DX), K1, Z8
-	VADDPS       Z8, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z8
-	VADDPS       Z8, Z4, Z4
-	VMOVUPS      64(DX), Z8
-	VADDPS       Z8, Z5, Z5
-	VMOVUPS      128(DX), Z8
-	VADDPS       Z8, Z6, Z6
-	VMOVUPS.Z    192(DX), K1, Z8
-	VADDPS       Z8, Z7, Z7
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4594,7 +5480,7 @@ skip4:
 	RET
 
 // func tile3x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile3x64AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -4610,21 +5496,38 @@ TEXT ·tile3x64AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	MOVQ   a+8(FP), R8
-	MOVQ   CX, R9
-	MOVQ   depth+64(FP), R10
+	MOVQ       AX, R8
+	MOVQ       cStride+24(FP), R9
+	SHLQ       $0x02, R9
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	ADDQ       R9, R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	MOVQ       a+8(FP), R8
+	MOVQ       CX, R9
+	MOVQ       depth+64(FP), R10
 
 repeat3:
 	VMOVUPS      (R9), Z12
@@ -4650,50 +5553,52 @@ repeat3:
 	ADDQ         SI, R9
 	DECQ         R10
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	MOVQ         AX, R9
-	VMOVUPS      (R9), Z12
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      (R8), Z12
 	VADDPS       Z12, Z0, Z0
-	VMOVUPS      64(R9), Z12
+	VMOVUPS      64(R8), Z12
 	VADDPS       Z12, Z1, Z1
-	VMOVUPS      128(R9), Z12
+	VMOVUPS      128(R8), Z12
 	VADDPS       Z12, Z2, Z2
-	VMOVUPS      192(R9), Z12
+	VMOVUPS      192(R8), Z12
 	VADDPS       Z12, Z3, Z3
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z12
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z12
 	VADDPS       Z12, Z4, Z4
-	VMOVUPS      64(R9), Z12
+	VMOVUPS      64(R8), Z12
 	VADDPS       Z12, Z5, Z5
-	VMOVUPS      128(R9), Z12
+	VMOVUPS      128(R8), Z12
 	VADDPS       Z12, Z6, Z6
-	VMOVUPS      192(R9), Z12
+	VMOVUPS      192(R8), Z12
 	VADDPS       Z12, Z7, Z7
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Z12
+	ADDQ         R9, R8
+	VMOVUPS      (R8), Z12
 	VADDPS       Z12, Z8, Z8
-	VMOVUPS      64(R9), Z12
+	VMOVUPS      64(R8), Z12
 	VADDPS       Z12, Z9, Z9
-	VMOVUPS      128(R9), Z12
+	VMOVUPS      128(R8), Z12
 	VADDPS       Z12, Z10, Z10
-	VMOVUPS      192(R9), Z12
+	VMOVUPS      192(R8), Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         AX, R9
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	VMOVUPS      Z3, 192(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      Z5, 64(R9)
-	VMOVUPS      Z6, 128(R9)
-	VMOVUPS      Z7, 192(R9)
-	ADDQ         R8, R9
-	VMOVUPS      Z8, (R9)
-	VMOVUPS      Z9, 64(R9)
-	VMOVUPS      Z10, 128(R9)
-	VMOVUPS      Z11, 192(R9)
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	VMOVUPS      Z0, (R8)
+	VMOVUPS      Z1, 64(R8)
+	VMOVUPS      Z2, 128(R8)
+	VMOVUPS      Z3, 192(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z4, (R8)
+	VMOVUPS      Z5, 64(R8)
+	VMOVUPS      Z6, 128(R8)
+	VMOVUPS      Z7, 192(R8)
+	ADDQ         R9, R8
+	VMOVUPS      Z8, (R8)
+	VMOVUPS      Z9, 64(R8)
+	VMOVUPS      Z10, 128(R8)
+	VMOVUPS      Z11, 192(R8)
 	ADDQ         $0x00000100, AX
 	MOVQ         bPanelStep+56(FP), R8
 	LEAQ         (CX)(R8*4), CX
@@ -4708,6 +5613,23 @@ done2:
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, DI
+	MOVQ         cStride+24(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	ADDQ         R8, DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -4747,35 +5669,37 @@ repeat5:
 	ADDQ         SI, CX
 	DECQ         R8
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z0, Z0
+	VMOVUPS      64(CX), Z12
+	VADDPS       Z12, Z1, Z1
+	VMOVUPS      128(CX), Z12
+	VADDPS       Z12, Z2, Z2
+	VMOVUPS.Z    192(CX), K1, Z12
+	VADDPS       Z12, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z4, Z4
+	VMOVUPS      64(CX), Z12
+	VADDPS       Z12, Z5, Z5
+	VMOVUPS      128(CX), Z12
+	VADDPS       Z12, Z6, Z6
+	VMOVUPS.Z    192(CX), K1, Z12
+	VADDPS       Z12, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z12
+	VADDPS       Z12, Z8, Z8
+	VMOVUPS      64(CX), Z12
+	VADDPS       Z12, Z9, Z9
+	VMOVUPS      128(CX), Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS.Z    192(CX), K1, Z12
+	VADDPS       Z12, Z11, Z11
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z0, Z0
-	VMOVUPS      64(DX), Z12
-	VADDPS       Z12, Z1, Z1
-	VMOVUPS      128(DX), Z12
-	VADDPS       Z12, Z2, Z2
-	VMOVUPS.Z    192(DX), K1, Z12
-	VADDPS       Z12, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z4, Z4
-	VMOVUPS      64(DX), Z12
-	VADDPS       Z12, Z5, Z5
-	VMOVUPS      128(DX), Z12
-	VADDPS       Z12, Z6, Z6
-	VMOVUPS.Z    192(DX), K1, Z12
-	VADDPS       Z12, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z12
-	VADDPS       Z12, Z8, Z8
-	VMOVUPS      64(DX), Z12
-	VADDPS       Z12, Z9, Z9
-	VMOVUPS      128(DX), Z12
-	VADDPS       Z12, Z10, Z10
-	VMOVUPS.Z    192(DX), K1, Z12
-	VADDPS       Z12, Z11, Z11
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -4797,7 +5721,7 @@ skip4:
 	RET
 
 // func tile4x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile4x64AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -4814,25 +5738,47 @@ TEXT ·tile4x64AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z16
@@ -4863,64 +5809,66 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z16
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z16
 	VADDPS       Z16, Z0, Z0
-	VMOVUPS      64(R10), Z16
+	VMOVUPS      64(R9), Z16
 	VADDPS       Z16, Z1, Z1
-	VMOVUPS      128(R10), Z16
+	VMOVUPS      128(R9), Z16
 	VADDPS       Z16, Z2, Z2
-	VMOVUPS      192(R10), Z16
+	VMOVUPS      192(R9), Z16
 	VADDPS       Z16, Z3, Z3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z16
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z16
 	VADDPS       Z16, Z4, Z4
-	VMOVUPS      64(R10), Z16
+	VMOVUPS      64(R9), Z16
 	VADDPS       Z16, Z5, Z5
-	VMOVUPS      128(R10), Z16
+	VMOVUPS      128(R9), Z16
 	VADDPS       Z16, Z6, Z6
-	VMOVUPS      192(R10), Z16
+	VMOVUPS      192(R9), Z16
 	VADDPS       Z16, Z7, Z7
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z16
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z16
 	VADDPS       Z16, Z8, Z8
-	VMOVUPS      64(R10), Z16
+	VMOVUPS      64(R9), Z16
 	VADDPS       Z16, Z9, Z9
-	VMOVUPS      128(R10), Z16
+	VMOVUPS      128(R9), Z16
 	VADDPS       Z16, Z10, Z10
-	VMOVUPS      192(R10), Z16
+	VMOVUPS      192(R9), Z16
 	VADDPS       Z16, Z11, Z11
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z16
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z16
 	VADDPS       Z16, Z12, Z12
-	VMOVUPS      64(R10), Z16
+	VMOVUPS      64(R9), Z16
 	VADDPS       Z16, Z13, Z13
-	VMOVUPS      128(R10), Z16
+	VMOVUPS      128(R9), Z16
 	VADDPS       Z16, Z14, Z14
-	VMOVUPS      192(R10), Z16
+	VMOVUPS      192(R9), Z16
 	VADDPS       Z16, Z15, Z15
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	VMOVUPS      Z2, 128(R10)
-	VMOVUPS      Z3, 192(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	VMOVUPS      Z6, 128(R10)
-	VMOVUPS      Z7, 192(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z8, (R10)
-	VMOVUPS      Z9, 64(R10)
-	VMOVUPS      Z10, 128(R10)
-	VMOVUPS      Z11, 192(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z12, (R10)
-	VMOVUPS      Z13, 64(R10)
-	VMOVUPS      Z14, 128(R10)
-	VMOVUPS      Z15, 192(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      Z3, 192(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      Z5, 64(R9)
+	VMOVUPS      Z6, 128(R9)
+	VMOVUPS      Z7, 192(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z8, (R9)
+	VMOVUPS      Z9, 64(R9)
+	VMOVUPS      Z10, 128(R9)
+	VMOVUPS      Z11, 192(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z12, (R9)
+	VMOVUPS      Z13, 64(R9)
+	VMOVUPS      Z14, 128(R9)
+	VMOVUPS      Z15, 192(R9)
 	ADDQ         $0x00000100, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -4935,6 +5883,28 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -4983,44 +5953,46 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z0, Z0
+	VMOVUPS      64(CX), Z16
+	VADDPS       Z16, Z1, Z1
+	VMOVUPS      128(CX), Z16
+	VADDPS       Z16, Z2, Z2
+	VMOVUPS.Z    192(CX), K1, Z16
+	VADDPS       Z16, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z4, Z4
+	VMOVUPS      64(CX), Z16
+	VADDPS       Z16, Z5, Z5
+	VMOVUPS      128(CX), Z16
+	VADDPS       Z16, Z6, Z6
+	VMOVUPS.Z    192(CX), K1, Z16
+	VADDPS       Z16, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z8, Z8
+	VMOVUPS      64(CX), Z16
+	VADDPS       Z16, Z9, Z9
+	VMOVUPS      128(CX), Z16
+	VADDPS       Z16, Z10, Z10
+	VMOVUPS.Z    192(CX), K1, Z16
+	VADDPS       Z16, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z16
+	VADDPS       Z16, Z12, Z12
+	VMOVUPS      64(CX), Z16
+	VADDPS       Z16, Z13, Z13
+	VMOVUPS      128(CX), Z16
+	VADDPS       Z16, Z14, Z14
+	VMOVUPS.Z    192(CX), K1, Z16
+	VADDPS       Z16, Z15, Z15
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z0, Z0
-	VMOVUPS      64(DX), Z16
-	VADDPS       Z16, Z1, Z1
-	VMOVUPS      128(DX), Z16
-	VADDPS       Z16, Z2, Z2
-	VMOVUPS.Z    192(DX), K1, Z16
-	VADDPS       Z16, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z4, Z4
-	VMOVUPS      64(DX), Z16
-	VADDPS       Z16, Z5, Z5
-	VMOVUPS      128(DX), Z16
-	VADDPS       Z16, Z6, Z6
-	VMOVUPS.Z    192(DX), K1, Z16
-	VADDPS       Z16, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z8, Z8
-	VMOVUPS      64(DX), Z16
-	VADDPS       Z16, Z9, Z9
-	VMOVUPS      128(DX), Z16
-	VADDPS       Z16, Z10, Z10
-	VMOVUPS.Z    192(DX), K1, Z16
-	VADDPS       Z16, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z16
-	VADDPS       Z16, Z12, Z12
-	VMOVUPS      64(DX), Z16
-	VADDPS       Z16, Z13, Z13
-	VMOVUPS      128(DX), Z16
-	VADDPS       Z16, Z14, Z14
-	VMOVUPS.Z    192(DX), K1, Z16
-	VADDPS       Z16, Z15, Z15
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -5047,7 +6019,7 @@ skip4:
 	RET
 
 // func tile5x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile5x64AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -5064,29 +6036,56 @@ TEXT ·tile5x64AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	MOVQ   a+8(FP), R9
-	MOVQ   CX, R10
-	MOVQ   depth+64(FP), R11
+	MOVQ       AX, R9
+	MOVQ       cStride+24(FP), R10
+	SHLQ       $0x02, R10
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	ADDQ       R10, R9
+	PREFETCHT0 (R9)
+	PREFETCHT0 64(R9)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R9)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	MOVQ       a+8(FP), R9
+	MOVQ       CX, R10
+	MOVQ       depth+64(FP), R11
 
 repeat3:
 	VMOVUPS      (R10), Z20
@@ -5122,78 +6121,80 @@ repeat3:
 	ADDQ         DI, R10
 	DECQ         R11
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	MOVQ         AX, R10
-	VMOVUPS      (R10), Z20
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      (R9), Z20
 	VADDPS       Z20, Z0, Z0
-	VMOVUPS      64(R10), Z20
+	VMOVUPS      64(R9), Z20
 	VADDPS       Z20, Z1, Z1
-	VMOVUPS      128(R10), Z20
+	VMOVUPS      128(R9), Z20
 	VADDPS       Z20, Z2, Z2
-	VMOVUPS      192(R10), Z20
+	VMOVUPS      192(R9), Z20
 	VADDPS       Z20, Z3, Z3
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z20
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z20
 	VADDPS       Z20, Z4, Z4
-	VMOVUPS      64(R10), Z20
+	VMOVUPS      64(R9), Z20
 	VADDPS       Z20, Z5, Z5
-	VMOVUPS      128(R10), Z20
+	VMOVUPS      128(R9), Z20
 	VADDPS       Z20, Z6, Z6
-	VMOVUPS      192(R10), Z20
+	VMOVUPS      192(R9), Z20
 	VADDPS       Z20, Z7, Z7
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z20
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z20
 	VADDPS       Z20, Z8, Z8
-	VMOVUPS      64(R10), Z20
+	VMOVUPS      64(R9), Z20
 	VADDPS       Z20, Z9, Z9
-	VMOVUPS      128(R10), Z20
+	VMOVUPS      128(R9), Z20
 	VADDPS       Z20, Z10, Z10
-	VMOVUPS      192(R10), Z20
+	VMOVUPS      192(R9), Z20
 	VADDPS       Z20, Z11, Z11
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z20
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z20
 	VADDPS       Z20, Z12, Z12
-	VMOVUPS      64(R10), Z20
+	VMOVUPS      64(R9), Z20
 	VADDPS       Z20, Z13, Z13
-	VMOVUPS      128(R10), Z20
+	VMOVUPS      128(R9), Z20
 	VADDPS       Z20, Z14, Z14
-	VMOVUPS      192(R10), Z20
+	VMOVUPS      192(R9), Z20
 	VADDPS       Z20, Z15, Z15
-	ADDQ         R9, R10
-	VMOVUPS      (R10), Z20
+	ADDQ         R10, R9
+	VMOVUPS      (R9), Z20
 	VADDPS       Z20, Z16, Z16
-	VMOVUPS      64(R10), Z20
+	VMOVUPS      64(R9), Z20
 	VADDPS       Z20, Z17, Z17
-	VMOVUPS      128(R10), Z20
+	VMOVUPS      128(R9), Z20
 	VADDPS       Z20, Z18, Z18
-	VMOVUPS      192(R10), Z20
+	VMOVUPS      192(R9), Z20
 	VADDPS       Z20, Z19, Z19
-	MOVQ         AX, R10
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	VMOVUPS      Z2, 128(R10)
-	VMOVUPS      Z3, 192(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	VMOVUPS      Z6, 128(R10)
-	VMOVUPS      Z7, 192(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z8, (R10)
-	VMOVUPS      Z9, 64(R10)
-	VMOVUPS      Z10, 128(R10)
-	VMOVUPS      Z11, 192(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z12, (R10)
-	VMOVUPS      Z13, 64(R10)
-	VMOVUPS      Z14, 128(R10)
-	VMOVUPS      Z15, 192(R10)
-	ADDQ         R9, R10
-	VMOVUPS      Z16, (R10)
-	VMOVUPS      Z17, 64(R10)
-	VMOVUPS      Z18, 128(R10)
-	VMOVUPS      Z19, 192(R10)
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	VMOVUPS      Z0, (R9)
+	VMOVUPS      Z1, 64(R9)
+	VMOVUPS      Z2, 128(R9)
+	VMOVUPS      Z3, 192(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z4, (R9)
+	VMOVUPS      Z5, 64(R9)
+	VMOVUPS      Z6, 128(R9)
+	VMOVUPS      Z7, 192(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z8, (R9)
+	VMOVUPS      Z9, 64(R9)
+	VMOVUPS      Z10, 128(R9)
+	VMOVUPS      Z11, 192(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z12, (R9)
+	VMOVUPS      Z13, 64(R9)
+	VMOVUPS      Z14, 128(R9)
+	VMOVUPS      Z15, 192(R9)
+	ADDQ         R10, R9
+	VMOVUPS      Z16, (R9)
+	VMOVUPS      Z17, 64(R9)
+	VMOVUPS      Z18, 128(R9)
+	VMOVUPS      Z19, 192(R9)
 	ADDQ         $0x00000100, AX
 	MOVQ         bPanelStep+56(FP), R9
 	LEAQ         (CX)(R9*4), CX
@@ -5208,6 +6209,33 @@ done2:
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R8
+	MOVQ         cStride+24(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -5265,53 +6293,55 @@ repeat5:
 	ADDQ         DI, CX
 	DECQ         R9
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z20
+	VADDPS       Z20, Z0, Z0
+	VMOVUPS      64(CX), Z20
+	VADDPS       Z20, Z1, Z1
+	VMOVUPS      128(CX), Z20
+	VADDPS       Z20, Z2, Z2
+	VMOVUPS.Z    192(CX), K1, Z20
+	VADDPS       Z20, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z20
+	VADDPS       Z20, Z4, Z4
+	VMOVUPS      64(CX), Z20
+	VADDPS       Z20, Z5, Z5
+	VMOVUPS      128(CX), Z20
+	VADDPS       Z20, Z6, Z6
+	VMOVUPS.Z    192(CX), K1, Z20
+	VADDPS       Z20, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z20
+	VADDPS       Z20, Z8, Z8
+	VMOVUPS      64(CX), Z20
+	VADDPS       Z20, Z9, Z9
+	VMOVUPS      128(CX), Z20
+	VADDPS       Z20, Z10, Z10
+	VMOVUPS.Z    192(CX), K1, Z20
+	VADDPS       Z20, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z20
+	VADDPS       Z20, Z12, Z12
+	VMOVUPS      64(CX), Z20
+	VADDPS       Z20, Z13, Z13
+	VMOVUPS      128(CX), Z20
+	VADDPS       Z20, Z14, Z14
+	VMOVUPS.Z    192(CX), K1, Z20
+	VADDPS       Z20, Z15, Z15
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z20
+	VADDPS       Z20, Z16, Z16
+	VMOVUPS      64(CX), Z20
+	VADDPS       Z20, Z17, Z17
+	VMOVUPS      128(CX), Z20
+	VADDPS       Z20, Z18, Z18
+	VMOVUPS.Z    192(CX), K1, Z20
+	VADDPS       Z20, Z19, Z19
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z20
-	VADDPS       Z20, Z0, Z0
-	VMOVUPS      64(DX), Z20
-	VADDPS       Z20, Z1, Z1
-	VMOVUPS      128(DX), Z20
-	VADDPS       Z20, Z2, Z2
-	VMOVUPS.Z    192(DX), K1, Z20
-	VADDPS       Z20, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z20
-	VADDPS       Z20, Z4, Z4
-	VMOVUPS      64(DX), Z20
-	VADDPS       Z20, Z5, Z5
-	VMOVUPS      128(DX), Z20
-	VADDPS       Z20, Z6, Z6
-	VMOVUPS.Z    192(DX), K1, Z20
-	VADDPS       Z20, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z20
-	VADDPS       Z20, Z8, Z8
-	VMOVUPS      64(DX), Z20
-	VADDPS       Z20, Z9, Z9
-	VMOVUPS      128(DX), Z20
-	VADDPS       Z20, Z10, Z10
-	VMOVUPS.Z    192(DX), K1, Z20
-	VADDPS       Z20, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z20
-	VADDPS       Z20, Z12, Z12
-	VMOVUPS      64(DX), Z20
-	VADDPS       Z20, Z13, Z13
-	VMOVUPS      128(DX), Z20
-	VADDPS       Z20, Z14, Z14
-	VMOVUPS.Z    192(DX), K1, Z20
-	VADDPS       Z20, Z15, Z15
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z20
-	VADDPS       Z20, Z16, Z16
-	VMOVUPS      64(DX), Z20
-	VADDPS       Z20, Z17, Z17
-	VMOVUPS      128(DX), Z20
-	VADDPS       Z20, Z18, Z18
-	VMOVUPS.Z    192(DX), K1, Z20
-	VADDPS       Z20, Z19, Z19
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)
@@ -5343,7 +6373,7 @@ skip4:
 	RET
 
 // func tile6x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
-// Requires: AVX, AVX512DQ, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·tile6x64AVX512(SB), NOSPLIT, $0-80
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
@@ -5361,33 +6391,65 @@ TEXT ·tile6x64AVX512(SB), NOSPLIT, $0-80
 	JLT      done2
 
 loop1:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	VXORPS Z4, Z4, Z4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-	VXORPS Z9, Z9, Z9
-	VXORPS Z10, Z10, Z10
-	VXORPS Z11, Z11, Z11
-	VXORPS Z12, Z12, Z12
-	VXORPS Z13, Z13, Z13
-	VXORPS Z14, Z14, Z14
-	VXORPS Z15, Z15, Z15
-	VXORPS Z16, Z16, Z16
-	VXORPS Z17, Z17, Z17
-	VXORPS Z18, Z18, Z18
-	VXORPS Z19, Z19, Z19
-	VXORPS Z20, Z20, Z20
-	VXORPS Z21, Z21, Z21
-	VXORPS Z22, Z22, Z22
-	VXORPS Z23, Z23, Z23
-	MOVQ   a+8(FP), R10
-	MOVQ   CX, R11
-	MOVQ   depth+64(FP), R12
+	MOVQ       AX, R10
+	MOVQ       cStride+24(FP), R11
+	SHLQ       $0x02, R11
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	ADDQ       R11, R10
+	PREFETCHT0 (R10)
+	PREFETCHT0 64(R10)
+	PREFETCHT0 128(R10)
+	PREFETCHT0 192(R10)
+	VXORPS     Z0, Z0, Z0
+	VXORPS     Z1, Z1, Z1
+	VXORPS     Z2, Z2, Z2
+	VXORPS     Z3, Z3, Z3
+	VXORPS     Z4, Z4, Z4
+	VXORPS     Z5, Z5, Z5
+	VXORPS     Z6, Z6, Z6
+	VXORPS     Z7, Z7, Z7
+	VXORPS     Z8, Z8, Z8
+	VXORPS     Z9, Z9, Z9
+	VXORPS     Z10, Z10, Z10
+	VXORPS     Z11, Z11, Z11
+	VXORPS     Z12, Z12, Z12
+	VXORPS     Z13, Z13, Z13
+	VXORPS     Z14, Z14, Z14
+	VXORPS     Z15, Z15, Z15
+	VXORPS     Z16, Z16, Z16
+	VXORPS     Z17, Z17, Z17
+	VXORPS     Z18, Z18, Z18
+	VXORPS     Z19, Z19, Z19
+	VXORPS     Z20, Z20, Z20
+	VXORPS     Z21, Z21, Z21
+	VXORPS     Z22, Z22, Z22
+	VXORPS     Z23, Z23, Z23
+	MOVQ       a+8(FP), R10
+	MOVQ       CX, R11
+	MOVQ       depth+64(FP), R12
 
 repeat3:
 	VMOVUPS      (R11), Z24
@@ -5428,92 +6490,94 @@ repeat3:
 	ADDQ         R8, R11
 	DECQ         R12
 	JNZ          repeat3
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	MOVQ         AX, R11
-	VMOVUPS      (R11), Z24
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z0, Z0
-	VMOVUPS      64(R11), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z1, Z1
-	VMOVUPS      128(R11), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z2, Z2
-	VMOVUPS      192(R11), Z24
+	VMOVUPS      192(R10), Z24
 	VADDPS       Z24, Z3, Z3
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z24
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z4, Z4
-	VMOVUPS      64(R11), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z5, Z5
-	VMOVUPS      128(R11), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z6, Z6
-	VMOVUPS      192(R11), Z24
+	VMOVUPS      192(R10), Z24
 	VADDPS       Z24, Z7, Z7
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z24
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z8, Z8
-	VMOVUPS      64(R11), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z9, Z9
-	VMOVUPS      128(R11), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z10, Z10
-	VMOVUPS      192(R11), Z24
+	VMOVUPS      192(R10), Z24
 	VADDPS       Z24, Z11, Z11
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z24
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z12, Z12
-	VMOVUPS      64(R11), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z13, Z13
-	VMOVUPS      128(R11), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z14, Z14
-	VMOVUPS      192(R11), Z24
+	VMOVUPS      192(R10), Z24
 	VADDPS       Z24, Z15, Z15
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z24
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z16, Z16
-	VMOVUPS      64(R11), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z17, Z17
-	VMOVUPS      128(R11), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z18, Z18
-	VMOVUPS      192(R11), Z24
+	VMOVUPS      192(R10), Z24
 	VADDPS       Z24, Z19, Z19
-	ADDQ         R10, R11
-	VMOVUPS      (R11), Z24
+	ADDQ         R11, R10
+	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z20, Z20
-	VMOVUPS      64(R11), Z24
+	VMOVUPS      64(R10), Z24
 	VADDPS       Z24, Z21, Z21
-	VMOVUPS      128(R11), Z24
+	VMOVUPS      128(R10), Z24
 	VADDPS       Z24, Z22, Z22
-	VMOVUPS      192(R11), Z24
+	VMOVUPS      192(R10), Z24
 	VADDPS       Z24, Z23, Z23
-	MOVQ         AX, R11
-	VMOVUPS      Z0, (R11)
-	VMOVUPS      Z1, 64(R11)
-	VMOVUPS      Z2, 128(R11)
-	VMOVUPS      Z3, 192(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z4, (R11)
-	VMOVUPS      Z5, 64(R11)
-	VMOVUPS      Z6, 128(R11)
-	VMOVUPS      Z7, 192(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z8, (R11)
-	VMOVUPS      Z9, 64(R11)
-	VMOVUPS      Z10, 128(R11)
-	VMOVUPS      Z11, 192(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z12, (R11)
-	VMOVUPS      Z13, 64(R11)
-	VMOVUPS      Z14, 128(R11)
-	VMOVUPS      Z15, 192(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z16, (R11)
-	VMOVUPS      Z17, 64(R11)
-	VMOVUPS      Z18, 128(R11)
-	VMOVUPS      Z19, 192(R11)
-	ADDQ         R10, R11
-	VMOVUPS      Z20, (R11)
-	VMOVUPS      Z21, 64(R11)
-	VMOVUPS      Z22, 128(R11)
-	VMOVUPS      Z23, 192(R11)
+	MOVQ         AX, R10
+	MOVQ         cStride+24(FP), R11
+	SHLQ         $0x02, R11
+	VMOVUPS      Z0, (R10)
+	VMOVUPS      Z1, 64(R10)
+	VMOVUPS      Z2, 128(R10)
+	VMOVUPS      Z3, 192(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z4, (R10)
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      Z6, 128(R10)
+	VMOVUPS      Z7, 192(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z8, (R10)
+	VMOVUPS      Z9, 64(R10)
+	VMOVUPS      Z10, 128(R10)
+	VMOVUPS      Z11, 192(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z12, (R10)
+	VMOVUPS      Z13, 64(R10)
+	VMOVUPS      Z14, 128(R10)
+	VMOVUPS      Z15, 192(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z16, (R10)
+	VMOVUPS      Z17, 64(R10)
+	VMOVUPS      Z18, 128(R10)
+	VMOVUPS      Z19, 192(R10)
+	ADDQ         R11, R10
+	VMOVUPS      Z20, (R10)
+	VMOVUPS      Z21, 64(R10)
+	VMOVUPS      Z22, 128(R10)
+	VMOVUPS      Z23, 192(R10)
 	ADDQ         $0x00000100, AX
 	MOVQ         bPanelStep+56(FP), R10
 	LEAQ         (CX)(R10*4), CX
@@ -5528,6 +6592,38 @@ done2:
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	MOVQ         AX, R9
+	MOVQ         cStride+24(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
@@ -5594,62 +6690,64 @@ repeat5:
 	ADDQ         R8, CX
 	DECQ         R10
 	JNZ          repeat5
+	MOVQ         AX, CX
+	MOVQ         cStride+24(FP), DX
+	SHLQ         $0x02, DX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z0, Z0
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z1, Z1
+	VMOVUPS      128(CX), Z24
+	VADDPS       Z24, Z2, Z2
+	VMOVUPS.Z    192(CX), K1, Z24
+	VADDPS       Z24, Z3, Z3
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z4, Z4
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z5, Z5
+	VMOVUPS      128(CX), Z24
+	VADDPS       Z24, Z6, Z6
+	VMOVUPS.Z    192(CX), K1, Z24
+	VADDPS       Z24, Z7, Z7
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z8, Z8
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z9, Z9
+	VMOVUPS      128(CX), Z24
+	VADDPS       Z24, Z10, Z10
+	VMOVUPS.Z    192(CX), K1, Z24
+	VADDPS       Z24, Z11, Z11
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z12, Z12
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z13, Z13
+	VMOVUPS      128(CX), Z24
+	VADDPS       Z24, Z14, Z14
+	VMOVUPS.Z    192(CX), K1, Z24
+	VADDPS       Z24, Z15, Z15
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z16, Z16
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z17, Z17
+	VMOVUPS      128(CX), Z24
+	VADDPS       Z24, Z18, Z18
+	VMOVUPS.Z    192(CX), K1, Z24
+	VADDPS       Z24, Z19, Z19
+	ADDQ         DX, CX
+	VMOVUPS      (CX), Z24
+	VADDPS       Z24, Z20, Z20
+	VMOVUPS      64(CX), Z24
+	VADDPS       Z24, Z21, Z21
+	VMOVUPS      128(CX), Z24
+	VADDPS       Z24, Z22, Z22
+	VMOVUPS.Z    192(CX), K1, Z24
+	VADDPS       Z24, Z23, Z23
 	MOVQ         cStride+24(FP), CX
 	SHLQ         $0x02, CX
-	MOVQ         AX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z0, Z0
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z1, Z1
-	VMOVUPS      128(DX), Z24
-	VADDPS       Z24, Z2, Z2
-	VMOVUPS.Z    192(DX), K1, Z24
-	VADDPS       Z24, Z3, Z3
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z4, Z4
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z5, Z5
-	VMOVUPS      128(DX), Z24
-	VADDPS       Z24, Z6, Z6
-	VMOVUPS.Z    192(DX), K1, Z24
-	VADDPS       Z24, Z7, Z7
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z8, Z8
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z9, Z9
-	VMOVUPS      128(DX), Z24
-	VADDPS       Z24, Z10, Z10
-	VMOVUPS.Z    192(DX), K1, Z24
-	VADDPS       Z24, Z11, Z11
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z12, Z12
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z13, Z13
-	VMOVUPS      128(DX), Z24
-	VADDPS       Z24, Z14, Z14
-	VMOVUPS.Z    192(DX), K1, Z24
-	VADDPS       Z24, Z15, Z15
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z16, Z16
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z17, Z17
-	VMOVUPS      128(DX), Z24
-	VADDPS       Z24, Z18, Z18
-	VMOVUPS.Z    192(DX), K1, Z24
-	VADDPS       Z24, Z19, Z19
-	ADDQ         CX, DX
-	VMOVUPS      (DX), Z24
-	VADDPS       Z24, Z20, Z20
-	VMOVUPS      64(DX), Z24
-	VADDPS       Z24, Z21, Z21
-	VMOVUPS      128(DX), Z24
-	VADDPS       Z24, Z22, Z22
-	VMOVUPS.Z    192(DX), K1, Z24
-	VADDPS       Z24, Z23, Z23
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
 	VMOVUPS      Z2, 128(AX)

@@ -50,6 +50,18 @@ type product struct {
 	dots bool
 }
 
+func (p *product) keepRows(from, to int) {
+	p.c, p.a, p.rows = p.c[from*p.cStride:], p.a[from*p.aRowStep:], to-from
+}
+
+func (p *product) keepCols(from, to int) {
+	p.c, p.b, p.cols = p.c[from:], p.b[from*p.bColStep:], to-from
+}
+
+func (p *product) keepDepth(from, to int) {
+	p.a, p.b, p.depth = p.a[from*p.aDepthStep:], p.b[from*p.bDepthStep:], to-from
+}
+
 func (m *Multiplier) add(f form, c, a, b *Matrix) {
 	var p product
 	p.c, p.rows, p.cols, p.cStride = c.Data, c.Rows, c.Cols, c.Stride

@@ -36,36 +36,35 @@ func (p *product) work() int64 { return int64(p.rows) * int64(p.cols) * int64(p.
 // share divides c among threads along its longer side. No sum is ever divided,
 // so the result is that of one thread.
 func (m *Multiplier) share(p *product) {
-	length, unit, part := p.rows, shareRows, product.rowRange
-	if p.cols > p.rows {
-		length, unit, part = p.cols, shareCols, product.colRange
+	byCols := p.cols > p.rows
+	length, unit := p.rows, shareRows
+	if byCols {
+		length, unit = p.cols, shareCols
 	}
 	units := (length + unit - 1) / unit
 	threads := int(min(int64(m.Workers), int64(units), p.work()/workPerThread))
-	edge := func(i int) int { return min(units*i/threads*unit, length) }
+	part := func(i int) product {
+		task, from, to := *p, units*i/threads*unit, min(units*(i+1)/threads*unit, length)
+		if byCols {
+			task.keepCols(from, to)
+		} else {
+			task.keepRows(from, to)
+		}
+		return task
+	}
 
 	for len(m.helpers) < threads-1 {
 		m.helpers = append(m.helpers, newHelper())
 	}
 	helpers := m.helpers[:threads-1]
 	for i, h := range helpers {
-		h.task = part(*p, edge(i+1), edge(i+2))
+		h.task = part(i + 1)
 		h.done.Add(1)
 		go h.run()
 	}
-	own := part(*p, 0, edge(1))
+	own := part(0)
 	own.compute(&m.buffer)
 	for _, h := range helpers {
 		h.done.Wait()
 	}
-}
-
-func (p product) rowRange(from, to int) product {
-	p.c, p.a, p.rows = p.c[from*p.cStride:], p.a[from*p.aRowStep:], to-from
-	return p
-}
-
-func (p product) colRange(from, to int) product {
-	p.c, p.b, p.cols = p.c[from:], p.b[from*p.bColStep:], to-from
-	return p
 }

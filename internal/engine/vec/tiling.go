@@ -25,21 +25,23 @@ type tiling struct {
 	transpose packFunc     // turns one row of src into each lane of a vector
 }
 
-var (
+// A block of b takes 512 KiB with AVX-512, and 128 KiB with AVX2.
+const (
 	blockDepth = 256
-	blockTiles = 8 // a block of b is 512 KiB with AVX-512, and 128 KiB with AVX2
+	blockTiles = 8
 
 	dotBlockDepth = 2048
 	dotBlockCols  = 32
-	packRows      = 48
-	dotRatio      = 6
-	dotMax        = 32
 )
 
 // dotsAreFaster chooses the method for a·bᵀ. Dot products spare transposing b,
 // but pay for each result with a sum across lanes. The number of columns has no
 // say, so that a column's value does not depend on it.
-func dotsAreFaster(rows, depth int) bool { return rows <= dotMax && depth >= dotRatio*rows }
+func dotsAreFaster(rows, depth int) bool { return rows <= 16 && depth >= 8*rows }
+
+// packingPays reports whether b's rows are so far apart that they cache badly,
+// and are read often enough to repay a copy.
+func packingPays(p *product) bool { return p.rows >= 24 && p.bDepthStep > 256 }
 
 // width returns the number of columns in a whole tile, and so in a panel.
 func (t *tiling) width() int { return len(t.tiles) * t.lanes }
@@ -53,38 +55,35 @@ func nextRows(remaining, most int) int {
 	return min(remaining, most)
 }
 
-// block is a part of b, laid out in panels, with its place in the product.
-type block struct {
-	data              []float32
-	stride, panelStep int
-	firstCol, cols    int
-	firstDepth, depth int
-}
-
 func (t *tiling) addTiles(p *product, buffer *[]float32) {
 	blockCols := blockTiles * t.width()
-	packed := p.bColStep != 1 || p.rows >= packRows
-	var b block
-	for b.firstCol = 0; b.firstCol < p.cols; b.firstCol += blockCols {
-		b.cols = min(blockCols, p.cols-b.firstCol)
-		for b.firstDepth = 0; b.firstDepth < p.depth; b.firstDepth += blockDepth {
-			b.depth = min(blockDepth, p.depth-b.firstDepth)
-			b.data = p.b[b.firstDepth*p.bDepthStep+b.firstCol*p.bColStep:]
-			b.stride, b.panelStep = p.bDepthStep, t.width()
+	packed := p.bColStep != 1 || packingPays(p)
+	if !packed && p.cols <= blockCols && p.depth <= blockDepth {
+		t.addBlock(p, t.width())
+		return
+	}
+	for j := 0; j < p.cols; j += blockCols {
+		for k := 0; k < p.depth; k += blockDepth {
+			block, panelStep := *p, t.width()
+			block.keepCols(j, min(j+blockCols, p.cols))
+			block.keepDepth(k, min(k+blockDepth, p.depth))
 			if packed {
-				t.pack(p, &b, buffer)
+				panelStep = t.pack(&block, buffer)
 			}
-			t.addBlock(p, &b)
+			t.addBlock(&block, panelStep)
 		}
 	}
 }
 
 // split divides n by a power of two without the cost of a division.
-func split(n, size int) (whole, rest int) { return n >> bits.TrailingZeros(uint(size)), n & (size - 1) }
+func split(n, size int) (whole, rest int) {
+	return n >> bits.TrailingZeros(uint(size)), n & (size - 1)
+}
 
-func (t *tiling) addBlock(p *product, b *block) {
-	panels, restCols := split(b.cols, t.width())
-	wholeCols := b.cols - restCols
+// addBlock computes a product whose b lies in panels that are panelStep apart.
+func (t *tiling) addBlock(p *product, panelStep int) {
+	panels, restCols := split(p.cols, t.width())
+	wholeCols := p.cols - restCols
 	wide := t.tiles[len(t.tiles)-1]
 	narrow := wide
 	if restCols > 0 {
@@ -97,39 +96,42 @@ func (t *tiling) addBlock(p *product, b *block) {
 	}
 	for i, rows := 0, 0; i < p.rows; i += rows {
 		rows = nextRows(p.rows-i, most)
-		c, a := p.c[i*p.cStride+b.firstCol:], &p.a[i*p.aRowStep+b.firstDepth*p.aDepthStep]
+		c, a := i*p.cStride, &p.a[i*p.aRowStep]
 		if panels > 0 {
-			wide[rows-1](&c[0], a, &b.data[0], p.cStride, p.aRowStep, p.aDepthStep, b.stride, b.panelStep, b.depth, wholeCols)
+			wide[rows-1](&p.c[c], a, &p.b[0],
+				p.cStride, p.aRowStep, p.aDepthStep, p.bDepthStep, panelStep, p.depth, wholeCols)
 		}
 		if restCols > 0 {
-			narrow[rows-1](&c[wholeCols], a, &b.data[panels*b.panelStep], p.cStride, p.aRowStep, p.aDepthStep, b.stride, 0, b.depth, restCols)
+			narrow[rows-1](&p.c[c+wholeCols], a, &p.b[panels*panelStep],
+				p.cStride, p.aRowStep, p.aDepthStep, p.bDepthStep, panelStep, p.depth, restCols)
 		}
 	}
 }
 
-// pack moves the block into the buffer, where each panel is contiguous.
-func (t *tiling) pack(p *product, b *block, buffer *[]float32) {
+// pack moves p's b into the buffer, as contiguous panels, and returns their size.
+func (t *tiling) pack(p *product, buffer *[]float32) int {
 	width := t.width()
-	panels, _ := split(b.cols+width-1, width)
-	panelSize := b.depth * width
-	if len(*buffer) < panels*panelSize {
-		*buffer = make([]float32, panels*panelSize)
+	panels, _ := split(p.cols+width-1, width)
+	size := p.depth * width
+	if len(*buffer) < panels*size {
+		*buffer = make([]float32, panels*size)
 	}
 	for i := range panels {
-		dst, src := (*buffer)[i*panelSize:], b.data[i*width*p.bColStep:]
-		cols := min(width, b.cols-i*width)
+		dst, src := (*buffer)[i*size:], p.b[i*width*p.bColStep:]
+		cols := min(width, p.cols-i*width)
 		switch {
 		case p.bColStep != 1:
-			t.transposePanel(dst, src, p.bColStep, b.depth, cols)
+			t.transposePanel(dst, src, p.bColStep, p.depth, cols)
 		case cols == width:
-			t.copyPanel(&dst[0], &src[0], p.bDepthStep, b.depth)
+			t.copyPanel(&dst[0], &src[0], p.bDepthStep, p.depth)
 		default:
-			for k := range b.depth {
+			for k := range p.depth {
 				copy(dst[k*width:][:cols], src[k*p.bDepthStep:])
 			}
 		}
 	}
-	b.data, b.stride, b.panelStep = *buffer, width, panelSize
+	p.b, p.bDepthStep, p.bColStep = *buffer, width, 1
+	return size
 }
 
 // transposePanel makes the first cols rows of src the columns of a panel.

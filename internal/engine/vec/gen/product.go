@@ -13,6 +13,7 @@ import (
 const (
 	maxTileRows = 8
 	dotCols     = 4
+	cacheLine   = 64 // bytes
 )
 
 func (e *emitter) products() {
@@ -100,10 +101,44 @@ type tile struct {
 	aRows                     strided
 }
 
+// eachRow calls f with a pointer to each of the tile's rows in c.
+func (e *emitter) eachRow(t tile, f func(i int, row reg.Register)) {
+	row, stride := e.copyOf(t.c), e.byteStep("cStride")
+	for i := range t.rows {
+		if i > 0 {
+			e.ADDQ(stride, row)
+		}
+		f(i, row)
+	}
+}
+
 // addTile adds one tile's product to c. The mask is for its last vector.
 func (e *emitter) addTile(t tile, last mask) {
 	masks := make([]mask, t.vectors)
 	masks[t.vectors-1] = last
+	e.eachRow(t, func(_ int, row reg.Register) {
+		for j := 0; j < t.vectors*e.lanes; j += cacheLine / floatSize {
+			e.PREFETCHT0(at(row, j))
+		}
+	})
+	sums := e.tileSums(t, masks)
+	// All loads precede the stores: a masked load that overlaps an earlier
+	// store, as it does when c's rows are short, must wait for it.
+	e.eachRow(t, func(i int, row reg.Register) {
+		for j, sum := range sums[i] {
+			e.VADDPS(e.load(at(row, j*e.lanes), masks[j]), sum, sum)
+		}
+	})
+	e.eachRow(t, func(i int, row reg.Register) {
+		for j, sum := range sums[i] {
+			e.store(at(row, j*e.lanes), sum, masks[j])
+		}
+	})
+}
+
+// tileSums emits the innermost loop, which adds up outer products of a column
+// of a and a row of b.
+func (e *emitter) tileSums(t tile, masks []mask) [][]vector {
 	sums := e.zeros(t.rows, t.vectors)
 	a, b := e.integer("a"), e.copyOf(t.b)
 	e.repeat(e.integer("depth"), func() {
@@ -120,22 +155,7 @@ func (e *emitter) addTile(t tile, last mask) {
 		e.ADDQ(t.aDepthStep, a)
 		e.ADDQ(t.bStride, b)
 	})
-	// All loads precede the stores: a masked load that overlaps an earlier
-	// store, as it does when c's rows are short, must wait for it.
-	cStride := e.byteStep("cStride")
-	eachSum := func(f func(sum vector, place operand.Mem, m mask)) {
-		c := e.copyOf(t.c)
-		for i := range sums {
-			if i > 0 {
-				e.ADDQ(cStride, c)
-			}
-			for j, sum := range sums[i] {
-				f(sum, at(c, j*e.lanes), masks[j])
-			}
-		}
-	}
-	eachSum(func(sum vector, place operand.Mem, m mask) { e.VADDPS(e.load(place, m), sum, sum) })
-	eachSum(func(sum vector, place operand.Mem, m mask) { e.store(place, sum, m) })
+	return sums
 }
 
 func (e *emitter) dot(rows int) string {

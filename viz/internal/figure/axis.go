@@ -1,0 +1,113 @@
+package figure
+
+import (
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+)
+
+// Scale is the kind of an axis.
+type Scale int
+
+// The kinds of axis.
+const (
+	Linear  Scale = iota
+	Log           // values that are not positive are left out
+	Count         // ticks at whole numbers
+	Percent       // shares, labelled in per cent
+)
+
+// Axis describes one axis. Its limits come from the figure's layers.
+type Axis struct {
+	Label string
+	Scale Scale
+	Zero  bool // the axis reaches zero
+}
+
+// Finite reports whether v is neither NaN nor infinite.
+func Finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
+// A span is the range of the values that an axis can show.
+type span struct {
+	Axis
+	low, high float64
+}
+
+func newSpan(a Axis) *span {
+	s := &span{a, math.Inf(1), math.Inf(-1)}
+	if a.Zero {
+		s.add(0)
+	}
+	return s
+}
+
+func (s *span) add(values ...float64) {
+	for _, v := range values {
+		if Finite(v) && (v > 0 || s.Scale != Log) {
+			s.low, s.high = min(s.low, v), max(s.high, v)
+		}
+	}
+}
+
+// tiny is the size below which values leave no room for ticks.
+const tiny = 1e-300
+
+func (s *span) size() float64 { return max(math.Abs(s.low), math.Abs(s.high)) }
+
+// degenerate reports whether the values differ by no more than rounding error.
+func (s *span) degenerate() bool { return s.high-s.low <= 1e-12*s.size() || s.size() < tiny }
+
+// limits returns finite, distinct limits that leave some air around the values.
+func (s *span) limits() (low, high float64) {
+	const air = 0.04
+	low, high = s.low, s.high
+	switch {
+	case s.Scale == Log && low > high:
+		return 0.1, 10
+	case s.Scale == Log:
+		factor := math.Exp(air * (math.Log(high) - math.Log(low)))
+		if s.degenerate() {
+			factor = 3
+		}
+		return max(low/factor, math.SmallestNonzeroFloat64), min(high*factor, math.MaxFloat64)
+	case low > high || s.size() < tiny:
+		return -air, 1 + air
+	}
+	pad := air*high - air*low
+	if s.degenerate() {
+		pad = s.size() / 10
+		if s.Scale == Count {
+			pad = max(pad, 1)
+		}
+	}
+	return max(low-pad, -math.MaxFloat64), min(high+pad, math.MaxFloat64)
+}
+
+// apply sets a's limits, scale and ticks.
+func (s *span) apply(a *plot.Axis, length, gap vg.Length) {
+	a.Min, a.Max = s.limits()
+	a.Scale = s.Scale
+	a.Tick.Marker = newTicker(s.Scale, length, gap)
+}
+
+// Normalize implements plot.Normalizer. Unlike gonum's scales it neither panics
+// nor overflows; a value with no place on the axis gives NaN.
+func (s Scale) Normalize(low, high, v float64) float64 {
+	if s == Log {
+		if v <= 0 {
+			return math.NaN()
+		}
+		low, high, v = math.Log(low), math.Log(high), math.Log(v)
+	}
+	return (v/2 - low/2) / (high/2 - low/2)
+}
+
+// extend returns the lower limit at which v lies the given share of the way
+// along the axis, if that is lower than low.
+func (s Scale) extend(low, high, v, share float64) float64 {
+	if s == Log {
+		return max(math.Exp(Linear.extend(math.Log(low), math.Log(high), math.Log(v), share)), math.SmallestNonzeroFloat64)
+	}
+	return max(min(low, (v-share*high)/(1-share)), -math.MaxFloat64)
+}

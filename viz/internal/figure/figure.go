@@ -1,0 +1,141 @@
+// Package figure lays out and draws charts in one theme, on top of gonum/plot.
+// Whatever numbers and text a Figure holds, drawing it ends and does not panic.
+package figure
+
+import (
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/stonotes/stonotes/viz/internal/lettering"
+)
+
+// Figure describes a chart.
+type Figure struct {
+	Title, Subtitle string
+	X, Y            Axis
+	Rows            []string // if not nil, the y axis shows these names from the top, at RowHeight
+	Layers          []Layer  // from back to front
+	Key             []Entry
+	Tags            []Tag
+	Notes           []string  // sentences under the chart: what it leaves out, how to read it
+	Width, Height   vg.Length // zero means the default
+
+	// Foreign, if not nil, is drawn in its own style in place of the layers.
+	Foreign *plot.Plot
+}
+
+// RowHeight returns the y value of the i-th of a figure's Rows.
+func RowHeight(i int) float64 { return float64(-i) }
+
+// Add puts layers in front of the others. A name gives them an entry in the key.
+func (f *Figure) Add(name string, layers ...Layer) {
+	f.Layers = append(f.Layers, layers...)
+	if name != "" {
+		f.Key = append(f.Key, Entry{name, layers})
+	}
+}
+
+// Plot returns the figure as a plot that can be drawn on any canvas. Since a
+// plot has no place for them, the subtitle joins the title and the notes join
+// the label of the x axis.
+func (f *Figure) Plot() *plot.Plot {
+	if f.Foreign != nil {
+		return f.mended(lettering.Outlines)
+	}
+	t := newTheme(lettering.Outlines)
+	p := f.axes(t)
+	width, _ := f.size()
+	join := func(a, b string) string { return strings.TrimSpace(a + "\n" + b) }
+	p.Title.Text = join(lettering.Wrap(t.title, f.Title, width-2*margin, 2), lettering.Wrap(t.title, f.Subtitle, width-2*margin, 2))
+	p.X.Label.Text = join(p.X.Label.Text, lettering.Wrap(t.axis, f.notes(t), width-axisRoom, mostNoteLines))
+	return p
+}
+
+// Describe returns the figure's words on one line.
+func (f *Figure) Describe() string {
+	parts := []string{f.Title, f.Subtitle, f.Y.Label + " against " + f.X.Label, f.notes(newTheme(lettering.Outlines))}
+	if f.Y.Label == "" || f.X.Label == "" {
+		parts[2] = f.Y.Label + f.X.Label
+	}
+	var words []string
+	for _, part := range parts {
+		if part != "" {
+			words = append(words, strings.Fields(strings.TrimSuffix(part, ".")+".")...)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+const (
+	axisRoom      vg.Length = 65 // about what the margins and the y axis take of the width
+	mostNoteLines           = 6
+)
+
+func (f *Figure) size() (width, height vg.Length) {
+	width, height = f.Width, f.Height
+	if width == 0 {
+		width = DefaultWidth
+	}
+	if height == 0 {
+		height = DefaultHeight
+	}
+	return width, height
+}
+
+// axes returns the plot without its title and notes.
+func (f *Figure) axes(t theme) *plot.Plot {
+	width, height := f.size()
+	p := t.newPlot()
+	p.X.Label.Text = lettering.Wrap(t.axis, f.X.Label, width-axisRoom, 2)
+	p.Y.Label.Text = lettering.Wrap(t.axis, f.Y.Label, 0.65*height, 2)
+	x, y := newSpan(f.X), newSpan(f.Y)
+	for _, l := range f.Layers {
+		l.reach(x, y)
+	}
+	y.apply(&p.Y, 0.7*height, yTickGap)
+	panelWidth := width - axisRoom
+	if f.Rows != nil {
+		panelWidth = width - 2*margin - f.nameRows(p, t, 0.35*width)
+	}
+	x.apply(&p.X, panelWidth, xTickGap)
+
+	p.Add(marks{f.Layers, f.Rows != nil}, newKey(t.label, f.Key, panelWidth))
+	if len(f.Tags) > 0 {
+		column := newTags(t.label, f.Tags, 0.25*width)
+		p.X.Min = f.X.Scale.extend(p.X.Min, p.X.Max, column.x, float64(column.width/panelWidth))
+		p.Add(column)
+	}
+	return p
+}
+
+// nameRows puts the rows' names on the y axis, and returns the width they take.
+func (f *Figure) nameRows(p *plot.Plot, t theme, most vg.Length) (width vg.Length) {
+	ticks := make(plot.ConstantTicks, len(f.Rows))
+	for i, name := range lettering.ShortenAll(t.label, f.Rows, most) {
+		ticks[i] = plot.Tick{Value: RowHeight(i), Label: name + " "}
+		width = max(width, t.label.Width(name)+8)
+	}
+	p.Y.Tick.Marker, p.Y.Tick.Length, p.Y.Width = ticks, 0, 0
+	p.Y.Min, p.Y.Max = RowHeight(len(f.Rows)-1)-0.7, RowHeight(0)+0.6
+	return width
+}
+
+// notes returns the figure's notes as a paragraph, and owns up to characters
+// that could not be drawn.
+func (f *Figure) notes(t theme) string {
+	texts := append([]string{f.Title, f.Subtitle, f.X.Label, f.Y.Label}, f.Rows...)
+	for _, e := range f.Key {
+		texts = append(texts, e.Name)
+	}
+	for _, tag := range f.Tags {
+		texts = append(texts, tag.Name)
+	}
+	notes := strings.Join(f.Notes, " ")
+	if slices.ContainsFunc(texts, func(s string) bool { return t.handler.Substitutes(s, t.label.Font) }) {
+		notes += " Characters that cannot be drawn are shown as codes; an SVG file can show more scripts."
+	}
+	return strings.TrimSpace(notes)
+}

@@ -1,0 +1,67 @@
+package figure
+
+import (
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/stonotes/stonotes/viz/internal/lettering"
+)
+
+// Entry explains some layers in the key, where their samples are overlaid.
+type Entry struct {
+	Name   string
+	Layers []Layer
+}
+
+const (
+	sampleWidth vg.Length = 15
+	keyIndent             = sampleWidth + 4 // from an entry's start to its name
+	keyRow      vg.Length = 13
+	keyGap      vg.Length = 4 // between the key and the panel
+)
+
+// A key stands in rows above the panel, so that it never covers data.
+type key struct {
+	style   text.Style
+	entries []Entry
+	starts  []vg.Point // from the key's top left corner
+	height  vg.Length
+}
+
+func newKey(style text.Style, entries []Entry, width vg.Length) key {
+	k := key{style: style}
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name
+	}
+	at := vg.Point{Y: -keyRow / 2}
+	for i, name := range lettering.ShortenAll(style, names, width-keyIndent) {
+		length := keyIndent + style.Width(name)
+		if at.X > 0 && at.X+length > width {
+			at = vg.Point{Y: at.Y - keyRow}
+		}
+		k.entries = append(k.entries, Entry{name, entries[i].Layers})
+		k.starts = append(k.starts, at)
+		k.height = keyRow/2 - at.Y + keyGap
+		at.X += length + 12
+	}
+	return k
+}
+
+// Plot implements plot.Plotter.
+func (k key) Plot(c draw.Canvas, _ *plot.Plot) {
+	for i, e := range k.entries {
+		start := k.starts[i].Add(vg.Point{X: c.Min.X, Y: c.Max.Y + k.height})
+		for _, l := range e.Layers {
+			l.sample(c, start.Add(vg.Point{X: sampleWidth / 2}))
+		}
+		write(c, k.style, start.Add(vg.Point{X: keyIndent}), e.Name)
+	}
+}
+
+// GlyphBoxes implements plot.GlyphBoxer, which reserves the key's room.
+func (k key) GlyphBoxes(*plot.Plot) []plot.GlyphBox {
+	return []plot.GlyphBox{{Y: 1, Rectangle: vg.Rectangle{Max: vg.Point{Y: k.height}}}}
+}

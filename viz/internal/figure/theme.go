@@ -1,0 +1,98 @@
+package figure
+
+import (
+	"image/color"
+
+	xfont "golang.org/x/image/font"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/stonotes/stonotes/viz/internal/lettering"
+)
+
+// The theme's colours.
+var (
+	Blue       = rgb(0x0072b2)
+	Vermillion = rgb(0xd55e00)
+	PaleBlue   = rgb(0xa9cfe8)
+	PaleOrange = rgb(0xf0b78c)
+	Grey       = rgb(0xc4c4c4) // data in the background
+	Slate      = rgb(0x595959) // reference lines, axes and notes
+	Ink        = rgb(0x1a1a1a)
+
+	gridColor = rgb(0xebebeb)
+)
+
+// Palette tells series apart, also for colour-blind readers. It is Okabe and
+// Ito's without the yellow, followed by three of Paul Tol's muted colours.
+var Palette = [...]color.NRGBA{
+	Blue, Vermillion, rgb(0x009e73), rgb(0xcc79a7), rgb(0xe69f00),
+	rgb(0x56b4e9), Ink, rgb(0x882255), rgb(0x999933), rgb(0x332288),
+}
+
+// The usual size of a figure: the width of a page's text.
+const (
+	DefaultWidth  = 6.5 * vg.Inch
+	DefaultHeight = 4 * vg.Inch
+)
+
+const margin vg.Length = 10
+
+func rgb(hex uint32) color.NRGBA {
+	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
+}
+
+// legible darkens a light colour until small text in it can be read on white.
+func legible(c color.NRGBA) color.NRGBA {
+	luma := 0.299*float64(c.R) + 0.587*float64(c.G) + 0.114*float64(c.B)
+	dim := func(v uint8) uint8 { return uint8(float64(v) * min(1, 115/(luma+1))) }
+	return color.NRGBA{R: dim(c.R), G: dim(c.G), B: dim(c.B), A: c.A}
+}
+
+// A theme holds the text styles for one kind of canvas.
+type theme struct {
+	handler                      lettering.Handler
+	title, axis, label, footnote text.Style
+}
+
+func newTheme(h lettering.Handler) theme {
+	style := func(size vg.Length, c color.Color) text.Style {
+		return text.Style{Color: c, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: h}
+	}
+	t := theme{h, style(12, Ink), style(10, Ink), style(9, Ink), style(8, Slate)}
+	t.title.Font.Weight = xfont.WeightBold
+	return t
+}
+
+// newPlot returns an empty plot in the theme.
+func (t theme) newPlot() *plot.Plot {
+	p := plot.New()
+	p.TextHandler = t.handler
+	restyle(&p.Title.TextStyle, t.title)
+	restyle(&p.Legend.TextStyle, t.label)
+	p.Title.Padding = 6
+	for _, a := range []*plot.Axis{&p.X, &p.Y} {
+		restyle(&a.Label.TextStyle, t.axis)
+		restyle(&a.Tick.Label, t.label)
+		a.LineStyle = draw.LineStyle{Color: Slate, Width: 0.6}
+		a.Tick.LineStyle = a.LineStyle
+		a.Tick.Length = 4
+		a.Padding = 0
+		a.Label.Padding = 4
+	}
+	return p
+}
+
+// restyle keeps the alignment that gonum chose.
+func restyle(s *text.Style, like text.Style) {
+	s.Color, s.Font, s.Handler = like.Color, like.Font, like.Handler
+}
+
+// write draws s with the middle of its digits and capitals level with at.
+func write(c draw.Canvas, style text.Style, at vg.Point, s string) {
+	at.Y -= 0.34 * style.Font.Size
+	c.FillText(style, at, s)
+}

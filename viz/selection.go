@@ -1,0 +1,159 @@
+package viz
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/number"
+	"github.com/stonotes/stonotes/stonet"
+	"github.com/stonotes/stonotes/viz/internal/figure"
+)
+
+// SelectionPath draws each input's RMS gradient against the penalty λ. Inputs
+// that matter keep their importance as the penalty rises.
+//
+// Up to ten inputs, those with the largest area under their curves, are coloured
+// and named; the others are grey. Colour is not selection: see Model.Selected.
+func SelectionPath(path *stonet.Path) *Chart { return pathChart(path, false) }
+
+// SignedPath is SelectionPath with the signed mean gradient (Liang, 2024,
+// Figure 3). It shows the direction of an effect, but an input whose effects
+// cancel stays near zero. Inputs have the same colours in both charts.
+func SignedPath(path *stonet.Path) *Chart { return pathChart(path, true) }
+
+func pathChart(path *stonet.Path, signed bool) *Chart {
+	return &Chart{what: "the selection path", build: func(names seriesNames) (*figure.Figure, error) {
+		if path == nil {
+			return nil, errNil
+		}
+		f := &figure.Figure{Title: "Selection path", Y: figure.Axis{Label: "RMS gradient", Zero: true}}
+		steps, err := penaltyAxis(f, path.Lambda)
+		if err != nil {
+			return nil, err
+		}
+		inputs, err := names.or(path.Inputs)
+		if err != nil {
+			return nil, err
+		}
+		strength, err := inputCurves(path, "RMS", path.RMS, steps)
+		curves := strength
+		if signed && err == nil {
+			f.Y.Label = "Mean gradient"
+			f.Add("", figure.Rule{})
+			curves, err = inputCurves(path, "Mean", path.Mean, steps)
+		}
+		if err != nil {
+			return nil, err
+		}
+		drawCurves(f, pick(path.Lambda, steps), curves, inputs, leading(strength))
+		return f, nil
+	}}
+}
+
+// penaltyAxis makes λ the x axis. It returns the positions of the penalties that
+// the axis can show, in rising order.
+func penaltyAxis(f *figure.Figure, lambda []float64) ([]int, error) {
+	if len(lambda) == 0 {
+		return nil, errors.New("the path has no penalties; make it with stonet.FitPath")
+	}
+	var positive, zero []int
+	for l, penalty := range lambda {
+		switch {
+		case !figure.Finite(penalty) || penalty < 0:
+			return nil, fmt.Errorf("its Lambda[%d] is %v; a penalty is a finite number, zero or more", l, penalty)
+		case penalty == 0:
+			zero = append(zero, l)
+		default:
+			positive = append(positive, l)
+		}
+	}
+	f.X.Label = "Penalty λ"
+	if positive == nil {
+		return zero, nil
+	}
+	f.X.Scale = figure.Log
+	if zero != nil {
+		f.Notes = append(f.Notes, "Not drawn: λ = 0, which has no place on a log axis.")
+	}
+	slices.SortStableFunc(positive, func(a, b int) int { return cmp.Compare(lambda[a], lambda[b]) })
+	return positive, nil
+}
+
+// inputCurves turns the given steps of a path's field into one curve per input.
+func inputCurves(path *stonet.Path, field string, scores [][]float64, steps []int) ([][]float64, error) {
+	if len(path.Inputs) == 0 {
+		return nil, errors.New("the path has no inputs; make it with stonet.FitPath")
+	}
+	if err := sameLength(field, len(scores), "Lambda", len(path.Lambda)); err != nil {
+		return nil, err
+	}
+	curves := make([][]float64, len(path.Inputs))
+	finite := 0
+	for _, l := range steps {
+		if err := sameLength(fmt.Sprintf("%s[%d]", field, l), len(scores[l]), "Inputs", len(curves)); err != nil {
+			return nil, err
+		}
+		for j, score := range scores[l] {
+			curves[j] = append(curves[j], score)
+		}
+		finite += countFinite(scores[l])
+	}
+	if finite == 0 {
+		return nil, fmt.Errorf("every value of %s is missing or infinite; the fits may have diverged", field)
+	}
+	return curves, nil
+}
+
+// leading returns the inputs to name, strongest first. Among more inputs than
+// there are colours, it passes over those that are lost in the crowd.
+func leading(curves [][]float64) []int {
+	areas := make([]float64, len(curves))
+	order := make([]int, len(curves))
+	for j, curve := range curves {
+		order[j] = j
+		for _, v := range curve {
+			if figure.Finite(v) {
+				areas[j] += math.Abs(v) / float64(len(curve))
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(areas[b], areas[a]) })
+	most := len(figure.Palette)
+	if len(order) <= most {
+		return order
+	}
+	// Cut at the last clear step down, if there is one.
+	for n := most; n > 0; n-- {
+		if above := areas[order[n-1]]; above > 3*areas[order[n]] && above > areas[order[0]]/20 && (n > 2 || areas[order[n]] < areas[order[0]]/10) {
+			return order[:n]
+		}
+	}
+	return slices.DeleteFunc(order[:most], func(j int) bool { return areas[j] == 0 })
+}
+
+func drawCurves(f *figure.Figure, lambda []float64, curves [][]float64, inputs []string, named []int) {
+	gaps := 0
+	for j, curve := range curves {
+		gaps += len(curve) - countFinite(curve)
+		if !slices.Contains(named, j) {
+			f.Add("", figure.Line{X: lambda, Y: curve, Color: figure.Grey, Width: 0.6})
+		}
+	}
+	for rank, j := range slices.Backward(named) {
+		color := figure.Palette[rank]
+		f.Add("", figure.Line{X: lambda, Y: curves[j], Color: color, Width: 1.6})
+		if start := slices.IndexFunc(curves[j], figure.Finite); start >= 0 {
+			f.Tags = append(f.Tags, figure.Tag{Name: inputs[j], X: lambda[start], Y: curves[j][start], Color: color})
+		}
+	}
+	switch {
+	case len(named) == 0:
+		f.Subtitle = "No input has any effect at these penalties"
+	case len(named) < len(curves):
+		f.Subtitle = fmt.Sprintf("The %d strongest of %s in colour, the rest in grey", len(named), number.Count(len(curves), "input"))
+	}
+	noteGaps(f, gaps)
+}

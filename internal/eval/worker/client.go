@@ -31,7 +31,7 @@ var errClosed = errors.New("the worker has been closed")
 func Start(cfg Config) (*Client, error) {
 	c := &Client{cfg: cfg, output: newThrottle(cfg.Background, cfg.Uncapped), dir: cfg.Dir}
 	var err error
-	if c.process, err = spawn(c.dir, cfg.Env, c.output); err != nil {
+	if c.process, err = spawn(cfg, c.dir, c.output); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -197,10 +197,10 @@ func (c *Client) replace() (*process, error) {
 	}
 	c.process.kill()
 	<-c.process.ended
-	p, err := spawn(c.dir, c.cfg.Env, c.output)
+	p, err := spawn(c.cfg, c.dir, c.output)
 	if err != nil && c.dir != c.cfg.Dir { // the folder that a cell moved to may be gone
 		c.dir = c.cfg.Dir
-		p, err = spawn(c.dir, c.cfg.Env, c.output)
+		p, err = spawn(c.cfg, c.dir, c.output)
 	}
 	if err != nil {
 		return nil, err

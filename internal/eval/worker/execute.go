@@ -25,22 +25,22 @@ func (s *server) execute(ctx context.Context, count int, cell magic.Cell) *Error
 			return errInterrupted()
 		}
 		if err != nil {
-			return newError("CommandError", fmt.Sprintf("line %d: %v", command.Line, err))
+			return newError(commandError, fmt.Sprintf("line %d: %v", command.Line, err))
 		}
 	}
 
 	start := time.Now()
-	values, warnings, failure := s.session.run(ctx, count, cell.Go)
+	result, failure := s.session.run(ctx, count, cell.Go)
 	if timed {
 		fmt.Println("Wall time:", roundDuration(time.Since(start)))
 	}
-	for _, w := range warnings {
+	for _, w := range result.Warnings {
 		fmt.Fprintln(os.Stderr, "Warning:", w)
 	}
 	if failure != nil {
 		return failure
 	}
-	return s.showResult(ctx, values)
+	return s.showResult(ctx, result.Values)
 }
 
 // roundDuration keeps three digits.
@@ -80,7 +80,7 @@ func (s *server) showResult(ctx context.Context, values []any) *Error {
 		err = s.publish(kind, "", outputs[i])
 	}
 	if err != nil {
-		return newError("DisplayError", err.Error())
+		return newError(displayError, err.Error())
 	}
 	return nil
 }

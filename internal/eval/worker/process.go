@@ -29,7 +29,7 @@ type process struct {
 
 type pipe struct{ r, w *os.File }
 
-func spawn(dir string, env []string, output *throttle) (_ *process, err error) {
+func spawn(cfg Config, dir string, output *throttle) (_ *process, err error) {
 	if os.Getenv(setupVariable) != "" {
 		return nil, errors.New("starting the worker: this program must call worker.Main first")
 	}
@@ -50,7 +50,7 @@ func spawn(dir string, env []string, output *throttle) (_ *process, err error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(self)
+	cmd := exec.Command(self, cfg.Args...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, stdin.r, stdout.w, stderr.w
 	inherited, err := prepare(cmd, messages.w, stdout.w, stderr.w)
 	if err != nil {
@@ -61,7 +61,7 @@ func spawn(dir string, env []string, output *throttle) (_ *process, err error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd.Env = append(append(cmd.Environ(), env...), setupVariable+"="+string(encoded))
+	cmd.Env = append(append(cmd.Environ(), cfg.Env...), setupVariable+"="+string(encoded))
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}

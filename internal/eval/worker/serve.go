@@ -102,7 +102,7 @@ func (s *server) listen(requests io.Reader, jobs chan<- job) {
 func (s *server) handle(ctx context.Context, req request) (r reply) {
 	defer func() {
 		if v := recover(); v != nil {
-			r = reply{Error: newError("InternalError", fmt.Sprint(v))}
+			r = reply{Error: newError(internalError, fmt.Sprint(v))}
 		}
 	}()
 	switch req.Op {

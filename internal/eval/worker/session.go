@@ -1,16 +1,62 @@
 package worker
 
-import "context"
+import (
+	"context"
+	"errors"
+	"reflect"
+	"strings"
 
-// session adapts the evaluator to the worker's plain types.
-type session struct{}
+	"github.com/stonotes/stonotes/internal/eval"
+	"github.com/stonotes/stonotes/kernel/display"
+)
 
-func newSession() (*session, error) { return &session{}, nil }
+// session puts the evaluator's answers into the types that travel to the parent.
+type session struct{ eval *eval.Session }
 
-func (*session) run(context.Context, int, string) (values []any, warnings []string, failure *Error) {
-	return nil, nil, newError("InternalError", "this build has no evaluator")
+func newSession() (*session, error) {
+	s, err := eval.New(eval.Config{Show: display.Show})
+	return &session{s}, err
 }
 
-func (*session) variables() []Variable           { return nil }
+func (s *session) run(ctx context.Context, count int, code string) (eval.Result, *Error) {
+	if strings.TrimSpace(code) == "" {
+		return eval.Result{}, nil
+	}
+	result, err := s.eval.Run(ctx, eval.Cell{Count: count, Code: code})
+	if err == nil {
+		return result, nil
+	}
+	e, ok := errors.AsType[*eval.Error](err)
+	if !ok {
+		return result, newError(internalError, err.Error())
+	}
+	failure := newError(e.Name, e.Message, e.Trace...)
+	if e.Abandoned {
+		failure.Trace = append(failure.Trace, "A compiled call is still running in the background. %reset ends it, and forgets all variables.")
+	}
+	return result, failure
+}
+
+func (s *session) variables() []Variable {
+	var variables []Variable
+	for _, v := range s.eval.Variables() {
+		variables = append(variables, Variable{Name: v.Name, Type: v.Type, Underlying: underlying(reflect.TypeOf(v.Value))})
+	}
+	return variables
+}
+
+// underlying spells a basic type, or a slice of one, without its names.
+func underlying(t reflect.Type) string {
+	switch {
+	case t == nil:
+		return reflect.Interface.String()
+	case t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Slice:
+		return "[]" + t.Elem().Kind().String()
+	case t.Kind() == reflect.Slice && t.Elem().Name() == "":
+		return "[]" + underlying(t.Elem())
+	}
+	return t.Kind().String()
+}
+
 func (*session) complete(string, int) Completion { return Completion{} }
 func (*session) inspect(string, int) string      { return "" }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/stonotes/stonotes/internal/eval"
 	"github.com/stonotes/stonotes/internal/progress"
 	"github.com/stonotes/stonotes/kernel/display"
 )
@@ -17,6 +18,7 @@ import (
 // Config controls Start. The zero value is a valid configuration.
 type Config struct {
 	Dir        string        // the cells' working directory; "" is the caller's
+	Args       []string      // the worker's arguments, for a program that needs some to reach Main
 	Env        []string      // KEY=value pairs added to the caller's environment
 	Background func(Event)   // receives what goroutines put out between cells; nil drops it
 	Uncapped   bool          // pass on all printed text; false cuts a flood short, as a browser needs
@@ -70,10 +72,16 @@ type Error struct {
 	Trace   []string // the whole report, the message included; never empty
 }
 
-// Names of the errors that this package makes itself.
+// Names of errors that callers tell apart.
 const (
-	Interrupted = "Interrupted" // the cell was stopped
-	WorkerLost  = "WorkerLost"  // the worker ended, and the variables with it
+	Interrupted = eval.Interrupted // the cell was stopped
+	WorkerLost  = "WorkerLost"     // the worker ended, and the variables with it
+)
+
+const (
+	commandError  = "CommandError"
+	displayError  = "DisplayError"
+	internalError = "InternalError"
 )
 
 func (e *Error) Error() string { return e.Name + ": " + e.Message }
@@ -86,7 +94,7 @@ func newError(name, message string, detail ...string) *Error {
 type Variable struct {
 	Name       string
 	Type       string // as a cell would spell it
-	Underlying string // the underlying type, such as "int64" for a time.Duration
+	Underlying string // the kind of its value, such as "int64" for a time.Duration, "[]int" or "struct"
 }
 
 // Completion offers replacements for the bytes Start to End of a cell.

@@ -1,5 +1,5 @@
-// Package launch joins stonotes to Jupyter: it registers the kernel, starts
-// JupyterLab and diagnoses an installation.
+// Package launch joins stonotes to Jupyter: it registers the kernel and starts
+// JupyterLab.
 package launch
 
 import (

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -152,12 +153,34 @@ func provideLab(ctx context.Context, log io.Writer) (jupyterLab, error) {
 	if lab, _, ok := findLab(ctx); ok {
 		return lab, nil
 	}
-	if env, ok := ownLab.Find(); ok && ctx.Err() == nil {
-		return jupyterLab{}, fmt.Errorf("the JupyterLab that was set up earlier no longer starts; delete %s and try again", env.Dir)
+	if err := cmp.Or(ctx.Err(), checkOwnLab()); err != nil {
+		return jupyterLab{}, err
 	}
 	env, err := ownLab.Provide(ctx, log)
 	if errors.Is(err, pyenv.ErrNoInstaller) {
 		err = fmt.Errorf("%w\nA JupyterLab on PATH serves as well, and `stonotes run` needs no Python at all", err)
 	}
 	return labIn(env), err
+}
+
+// DescribeLab says which JupyterLab Lab would start, or how it would set one
+// up. The error says what to install when it could do neither.
+func DescribeLab(ctx context.Context) (string, error) {
+	if lab, version, ok := findLab(ctx); ok {
+		program, _ := exec.LookPath(lab.program)
+		return fmt.Sprintf("version %s, through %s", version, program), nil
+	}
+	if err := checkOwnLab(); err != nil {
+		return "", err
+	}
+	installer, err := ownLab.Installer()
+	return "none yet; `stonotes lab` will set one up with " + installer, err
+}
+
+// checkOwnLab is for when no JupyterLab answers: then none of ours should exist.
+func checkOwnLab() error {
+	if env, ok := ownLab.Find(); ok {
+		return fmt.Errorf("the JupyterLab that was set up earlier no longer starts; delete %s and try again", env.Dir)
+	}
+	return nil
 }

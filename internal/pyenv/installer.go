@@ -53,14 +53,18 @@ func (s Spec) installers() []installer {
 	return found
 }
 
-// wanted says what a machine with no installer needs.
-func (s Spec) wanted() string {
-	const micromamba = "micromamba (https://mamba.readthedocs.io), mamba or conda"
-	if s.CondaOnly {
-		return micromamba
+// Installer names the installer that Provide would try first. With none, the
+// error wraps ErrNoInstaller and says what to install.
+func (s Spec) Installer() (string, error) {
+	if found := s.installers(); len(found) > 0 {
+		return found[0].name, nil
 	}
-	return micromamba + "; or uv (https://docs.astral.sh/uv); or Python 3 with its venv module" +
-		" (on Debian and Ubuntu: sudo apt install python3-venv)"
+	wanted := "\n  - micromamba (https://mamba.readthedocs.io), mamba or conda"
+	if !s.CondaOnly {
+		wanted += "\n  - uv (https://docs.astral.sh/uv)" +
+			"\n  - Python 3 with its venv module (on Debian and Ubuntu: sudo apt install python3-venv)"
+	}
+	return "", fmt.Errorf("cannot set up %s: %w. Install one of these:%s", s.Name, ErrNoInstaller, wanted)
 }
 
 func withConda(run runner, conda string, env Env, packages []string) error {

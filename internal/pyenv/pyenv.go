@@ -77,9 +77,8 @@ func (s Spec) Provide(ctx context.Context, log io.Writer) (Env, error) {
 	if env, ok := s.Find(); ok {
 		return env, nil
 	}
-	installers := s.installers()
-	if len(installers) == 0 {
-		return Env{}, fmt.Errorf("cannot set up %s: %w; install %s", s.Name, ErrNoInstaller, s.wanted())
+	if _, err := s.Installer(); err != nil {
+		return Env{}, err
 	}
 	home, err := s.home()
 	if err != nil {
@@ -95,7 +94,7 @@ func (s Spec) Provide(ctx context.Context, log io.Writer) (Env, error) {
 	}
 
 	var failures []error
-	for _, in := range installers {
+	for _, in := range s.installers() {
 		fmt.Fprintf(log, "Setting up %s with %s in %s. This is done once.\n", s.Name, in.name, home)
 		env, err := s.attempt(ctx, in, home)
 		if err == nil {

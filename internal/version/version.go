@@ -1,7 +1,11 @@
 // Package version tells which release of stonotes is running.
 package version
 
-import "runtime/debug"
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+)
 
 // String returns the module version that the Go toolchain recorded in the
 // binary, or "devel" when it recorded none.
@@ -10,4 +14,9 @@ func String() string {
 		return info.Main.Version
 	}
 	return "devel"
+}
+
+// Line names the program, its version, its compiler and its platform.
+func Line() string {
+	return fmt.Sprintf("stonotes %s (%s, %s/%s)", String(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -1,0 +1,91 @@
+package notebook
+
+import (
+	"strings"
+
+	"github.com/stonotes/stonotes/internal/eval/worker"
+)
+
+// printedLimit is how many bytes of printed text a cell keeps. More would make a
+// file that browsers cannot open.
+const printedLimit = 1 << 20
+
+const cutNotice = "[The rest of this cell's printed text went to the terminal only.]\n"
+
+// A recorder turns events into the outputs that JupyterLab would have saved.
+type recorder struct {
+	cell     *Cell
+	printed  int                  // bytes of text in cell
+	clearing bool                 // the next output first clears the cell
+	named    map[string][]*Output // by display id, across cells
+}
+
+func (r *recorder) begin(c *Cell) {
+	r.cell, r.printed, r.clearing = c, 0, false
+}
+
+func (r *recorder) record(e worker.Event) {
+	switch e.Kind {
+	case worker.Stdout:
+		r.print("stdout", e.Text)
+	case worker.Stderr:
+		r.print("stderr", e.Text)
+	case worker.Display, worker.Page:
+		o := &Output{Type: Display, Data: Bundle(e.Data), Metadata: e.Metadata}
+		r.add(o)
+		if e.DisplayID != "" {
+			r.update(e)
+			r.named[e.DisplayID] = append(r.named[e.DisplayID], o)
+		}
+	case worker.Result:
+		r.add(&Output{Type: Result, Data: Bundle(e.Data), Metadata: e.Metadata, Count: r.cell.Count})
+	case worker.Update:
+		r.update(e)
+	case worker.Clear:
+		r.clearing = true
+		if !e.Wait {
+			r.clearIfAsked()
+		}
+	}
+}
+
+func (r *recorder) update(e worker.Event) {
+	for _, o := range r.named[e.DisplayID] {
+		o.Data, o.Metadata = Bundle(e.Data), e.Metadata
+	}
+}
+
+func (r *recorder) clearIfAsked() {
+	if r.clearing {
+		r.cell.Outputs = nil
+		r.begin(r.cell)
+	}
+}
+
+func (r *recorder) add(o *Output) {
+	r.clearIfAsked()
+	r.cell.Outputs = append(r.cell.Outputs, o)
+}
+
+func (r *recorder) print(stream, s string) {
+	r.clearIfAsked()
+	room := printedLimit - r.printed
+	r.printed += len(s)
+	switch {
+	case len(s) <= room:
+		r.extend(stream, s)
+	case room >= 0:
+		r.extend(stream, strings.ToValidUTF8(s[:room], "")+"\n")
+		r.extend("stderr", cutNotice)
+	}
+}
+
+// extend joins text to the last output where it can, so that the file does not
+// depend on how the text happened to be batched.
+func (r *recorder) extend(stream, s string) {
+	if n := len(r.cell.Outputs); n > 0 && r.cell.Outputs[n-1].Name == stream {
+		r.cell.Outputs[n-1].Text += text(s)
+		return
+	}
+	r.add(&Output{Type: Stream, Name: stream, Text: text(s)})
+}

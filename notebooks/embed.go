@@ -1,0 +1,13 @@
+// Package notebooks holds the course, so that the stonotes command carries it.
+package notebooks
+
+import (
+	"embed"
+	"io/fs"
+)
+
+//go:embed *
+var course embed.FS
+
+// Course returns the lessons as Jupyter notebooks, which sort in teaching order.
+func Course() fs.FS { return course }

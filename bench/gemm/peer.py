@@ -22,7 +22,7 @@ def factor(rows: int, cols: int, transposed: bool) -> torch.Tensor:
 
 def main() -> None:
     torch.set_num_threads(1)
-    library = "MKL" if torch.backends.mkl.is_available() else "without MKL"  # type: ignore[no-untyped-call]
+    library = "MKL" if torch.backends.mkl.is_available() else "without MKL"
     print(json.dumps(f"PyTorch {torch.__version__} ({library})"), flush=True)
     for line in sys.stdin:
         request = json.loads(line)

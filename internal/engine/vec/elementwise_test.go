@@ -3,6 +3,7 @@ package vec
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -55,7 +56,7 @@ func checkOperation(t *testing.T, op operation) {
 		var before, after, middles [][]float32
 		for i := range op.count {
 			before = append(before, random(r, start+n+16))
-			if op.name == "Adam" && i == 2 {
+			if strings.HasPrefix(op.name, "Adam") && i == 2 {
 				Mul(before[i], before[i], before[i]) // a second moment is not negative
 			}
 			after = append(after, slices.Clone(before[i]))

@@ -112,7 +112,8 @@ func awkwardShapes() []shape {
 	}
 	return append(shapes,
 		shape{7, 255, 129}, shape{50, 257, 65}, shape{49, 513, 1}, shape{5, 30, 1030}, shape{49, 9, 1030},
-		shape{3, 4100, 35}, shape{33, 300, 131}, shape{130, 1, 128}, shape{1, 256, 512}, shape{70, 260, 520})
+		shape{3, 4100, 35}, shape{33, 300, 131}, shape{130, 1, 128}, shape{1, 256, 512}, shape{70, 260, 520},
+		shape{25, 7, 257}, shape{25, 7, 319}, shape{16, 130, 37})
 }
 
 func TestProductsMatchFloat64(t *testing.T) {
@@ -213,4 +214,22 @@ func TestBadMatricesPanic(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Denormal operands cost no time if the processor reads them as zero.
+func TestGeneratedProductsFlushDenormals(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		if active == &portable {
+			t.Skip("Go code cannot set the processor's mode")
+		}
+		for _, f := range methods {
+			c, a, b := f.operands(shape{2, 40, 3}, NewMatrix)
+			Fill(a.Data, 1e-40)
+			Fill(b.Data, 1e30)
+			f.add(new(Multiplier), c, a, b)
+			if c.Data[0] != 0 {
+				t.Errorf("%s multiplied denormals, giving %v", f.name, c.Data[0])
+			}
+		}
+	})
 }

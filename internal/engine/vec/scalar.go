@@ -2,7 +2,7 @@ package vec
 
 import "math"
 
-// The functions here are several times faster than package math's, as they
+// The functions here are about twice as fast as package math's, as they
 // stop at float32 precision. The generated kernels use the same formulas.
 
 const signBit = 1 << 31

@@ -35,7 +35,7 @@ func steps() []operation {
 		},
 		{"Adam", 4, func(s [][]float32) { testStep.Apply(s[0], s[1], s[2], s[3], nil) }, exactAdam},
 		{
-			"Adam", 5,
+			"AdamMasked", 5,
 			func(s [][]float32) { testStep.Apply(s[0], s[1], s[2], s[3], s[4]) },
 			func(x []float64) { exactAdam(x); x[0] *= x[4] },
 		},

@@ -19,7 +19,10 @@ import (
 // Data never changes once made. Make it with NewData or from a datasets.Table.
 type Data data.Handle
 
-var errNoRows = errors.New("stonet: the data are empty: they have no rows; make Data with NewData or Table.Data from at least one row")
+var errNoRows = wrap(data.ErrNoRows)
+
+// wrap names this package in an error from below.
+func wrap(err error) error { return fmt.Errorf("stonet: %w", err) }
 
 func seal(s *data.Set) *Data   { return (*Data)(data.Seal(s)) }
 func (d *Data) set() *data.Set { return data.Open((*data.Handle)(d)) }

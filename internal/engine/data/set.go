@@ -3,11 +3,15 @@
 package data
 
 import (
+	"errors"
 	"math"
 	"slices"
 
 	"github.com/stonotes/stonotes/internal/number"
 )
+
+// ErrNoRows is the error for a Set without rows.
+var ErrNoRows = errors.New("the data are empty: they have no rows; make Data with NewData or Table.Data from at least one row")
 
 // Column is one variable. NaN is a missing cell. A column is never changed
 // once it is in a Set, so sets share them.

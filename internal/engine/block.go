@@ -1,0 +1,171 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/engine/parallel"
+	"github.com/stonotes/stonotes/internal/engine/vec"
+)
+
+// blockRows is the most rows that are worked on together.
+const blockRows = 256
+
+// block is the working memory for a few rows. Apart from x, its matrices have a
+// row for each unit and a column for each observation, so that even a layer of
+// one unit fills the vector registers.
+type block struct {
+	*weights
+	inputs     []int
+	activation Activation
+	class      bool
+	products   vec.Multiplier
+	normals    vec.Normals
+
+	rows   int
+	x, y   vec.Matrix
+	first  vec.Matrix // b₁ + W₁x, which no imputation changes
+	layers []layerState
+
+	scratch, draws             []float32   // as large as the widest layer
+	step, halfStep, jitter, by []float32   // one number for each observation
+	perLayer                   [][]float64 // three times one number for each hidden layer
+}
+
+type layerState struct {
+	y, u            vec.Matrix // Yᵢ and ψ(Yᵢ)
+	delta           vec.Matrix // slope of the log likelihood in this layer's mean, times the output's variance
+	noise, velocity vec.Matrix // the sampler's state
+}
+
+func newBlock(n *Network, w *weights, class bool) *block {
+	widths := n.Widths()
+	units := func(count int) vec.Matrix { return vec.NewMatrix(count, blockRows) }
+	b := &block{
+		weights: w, inputs: n.Inputs, activation: n.Activation, class: class,
+		x: vec.NewMatrix(blockRows, widths[0]), y: units(widths[len(widths)-1]), first: units(widths[1]),
+	}
+	widest := 0
+	for _, d := range widths[1:] {
+		b.layers = append(b.layers, layerState{units(d), units(d), units(d), units(d), units(d)})
+		widest = max(widest, d)
+	}
+	b.scratch, b.draws = units(widest).Data, units(widest).Data
+	b.step, b.halfStep, b.jitter, b.by = units(1).Data, units(1).Data, units(1).Data, units(1).Data
+	b.perLayer = newColumns(3, n.Depth())
+	return b
+}
+
+func (b *block) output() *layerState  { return &b.layers[len(b.layers)-1] }
+func (b *block) hidden() []layerState { return b.layers[:len(b.layers)-1] }
+
+func (b *block) resize(rows int) {
+	b.rows, b.x.Rows = rows, rows
+	fit := func(matrices ...*vec.Matrix) {
+		for _, m := range matrices {
+			m.Cols, m.Stride, m.Data = rows, rows, m.Data[:m.Rows*rows]
+		}
+	}
+	fit(&b.y, &b.first)
+	for i := range b.layers {
+		l := &b.layers[i]
+		fit(&l.y, &l.u, &l.delta, &l.noise, &l.velocity)
+	}
+	b.step, b.halfStep, b.jitter, b.by = b.step[:rows], b.halfStep[:rows], b.jitter[:rows], b.by[:rows]
+}
+
+// load takes in the given observations and runs the noise-free forward pass.
+func (b *block) load(r *Rows, rows []int) {
+	b.resize(len(rows))
+	for i, row := range rows {
+		from, to := r.X.Row(row), b.x.Row(i)
+		if len(from) == len(to) {
+			copy(to, from)
+		} else {
+			for k, column := range b.inputs {
+				to[k] = from[column]
+			}
+		}
+		for k, y := range r.Y.Row(row) {
+			b.y.Data[k*b.rows+i] = y
+		}
+	}
+	fillRows(b.first, b.b[0])
+	if b.x.Cols > 0 {
+		b.products.AddNT(b.first, b.w[0], b.x)
+	}
+	b.forward(nil)
+}
+
+// forward computes each Yᵢ, adding sd[i] times the layer's noise unless sd is nil.
+func (b *block) forward(sd []float32) {
+	for i := range b.layers {
+		l := &b.layers[i]
+		if i == 0 {
+			copy(l.y.Data, b.first.Data)
+		} else {
+			fillRows(l.y, b.b[i])
+			b.products.AddNN(l.y, b.w[i], b.layers[i-1].u)
+		}
+		if i == len(b.layers)-1 {
+			return
+		}
+		if sd != nil {
+			vec.AddScaled(l.y.Data, l.y.Data, l.noise.Data, sd[i])
+		}
+		b.activation.apply(l.u.Data, l.y.Data)
+	}
+}
+
+// backward carries the output's delta down to every hidden layer.
+func (b *block) backward() {
+	for i := len(b.layers) - 2; i >= 0; i-- {
+		b.pull(i, b.layers[i+1].delta)
+	}
+}
+
+// pull sets layer i's delta to ψ′(Yᵢ) ⊙ Wᵢ₊₁ᵀ·above.
+func (b *block) pull(i int, above vec.Matrix) {
+	l := &b.layers[i]
+	clear(l.delta.Data)
+	b.products.AddTN(l.delta, b.w[i+1], above)
+	b.activation.chain(l.delta.Data, l.y.Data, l.u.Data, b.scratch)
+}
+
+// addGradient adds what the deltas imply for the parameters, summed over rows.
+func (b *block) addGradient(g *weights) {
+	for i, l := range b.layers {
+		if i == 0 {
+			b.products.AddNN(g.w[0], l.delta, b.x)
+		} else {
+			b.products.AddNT(g.w[i], l.delta, b.layers[i-1].u)
+		}
+		for j := range g.b[i] {
+			g.b[i][j] += vec.Sum(l.delta.Row(j))
+		}
+	}
+}
+
+func fillRows(m vec.Matrix, values []float32) {
+	for j, v := range values {
+		vec.Fill(m.Row(j), v)
+	}
+}
+
+// eachBlock loads all rows block by block and hands each to do, with the index
+// of its first row. Calls on different blocks may run at the same time.
+func eachBlock(ctx context.Context, n *Network, r *Rows, workers int, do func(b *block, start int)) error {
+	w, all, count := newWeights(n), data.Indices(r.Len()), blockCount(r.Len())
+	blocks := make([]*block, max(min(workers, count), 1))
+	return parallel.For(ctx, workers, count, func(_ context.Context, worker, i int) error {
+		if blocks[worker] == nil {
+			blocks[worker] = newBlock(n, w, r.Class)
+		}
+		start := i * blockRows
+		blocks[worker].load(r, all[start:min(start+blockRows, len(all))])
+		do(blocks[worker], start)
+		return nil
+	})
+}
+
+func blockCount(rows int) int { return (rows + blockRows - 1) / blockRows }

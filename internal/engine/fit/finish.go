@@ -1,0 +1,73 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/stonotes/stonotes/internal/engine"
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/engine/vec"
+)
+
+// finish makes c a model. A zero residual is estimated from the training rows.
+func (s *session) finish(ctx context.Context, c candidate, residual model.Residual) (*model.Model, error) {
+	s.task.Stage("summarizing", 0)
+	c.net = c.net.Threshold(0)
+	losses, err := s.evaluate(ctx, c, s.rows)
+	if err != nil {
+		return nil, err
+	}
+	m := &model.Model{
+		Build: build(), Settings: s.Settings, Coding: s.coding.Coding, Network: c.net,
+		Rows: s.rows.Len(), Loss: losses.ByResponse(), Trace: c.trace, Monitored: s.monitor != nil,
+		Training: strings.Join(c.methods, ", then "), Notes: slices.Concat(s.coding.Notes, s.journal.notes()),
+	}
+	m.Settings.Hidden, m.Settings.Lambda = slices.Clone(c.hidden), new(c.lambda)
+	if c.stalled {
+		m.Warnings = append(m.Warnings, "The solver stopped at its limit of iterations: the inputs are nearly collinear or separate the classes. Raise the penalty.")
+	}
+	if m.Gradient, err = engine.InputGradient(ctx, c.net, s.rows, s.Workers); err != nil || s.rows.Class {
+		return m, err
+	}
+
+	switch m.Residual = residual; {
+	case c.net.Depth() == 0 && (!residual.HeldOut || 2*c.net.Size() < m.Rows):
+		m.Residual = unbiased(m)
+	case !residual.HeldOut:
+		m.Residual = model.Residual{Variance: m.Loss, Freedom: m.Rows}
+	}
+	j := engine.Job{Start: c.net, Rows: s.rows, Sampler: s.noiseSampler(), Noise: engine.NoiseRule{Ratio: c.noise}, Seed: s.seed("moments"), Workers: s.Workers}
+	if j.Sampler.Sweeps > 0 {
+		j.Sampler.Sweeps = 8 // one draw has to stand for the posterior
+	}
+	m.Moments, err = j.Moments(ctx, losses.Mean())
+	return m, err
+}
+
+// unbiased is RSS/(n−k), with the k parameters shared among the responses.
+func unbiased(m *model.Model) model.Residual {
+	r := model.Residual{Variance: slices.Clone(m.Loss), Freedom: max(m.Rows-m.Network.Size()/len(m.Loss), 0)}
+	if r.Freedom > 0 {
+		floats.Scale(float64(m.Rows)/float64(r.Freedom), r.Variance)
+	}
+	return r
+}
+
+// build names what the bits of a result depend on, besides the seed.
+func build() string {
+	version := "(devel)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range append(info.Deps, &info.Main) {
+			if m.Path == "github.com/stonotes/stonotes" && m.Version != "" {
+				version = m.Version
+			}
+		}
+	}
+	return fmt.Sprintf("stonotes %s, %s, %s kernels", version, runtime.GOARCH, vec.KernelSet())
+}

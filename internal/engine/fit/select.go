@@ -1,0 +1,131 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/engine/parallel"
+	"github.com/stonotes/stonotes/internal/number"
+)
+
+// Select is stonet.Fit.
+func Select(ctx context.Context, r Request) (*model.Model, error) {
+	return within(ctx, r, "Fitting", (*session).selectModel)
+}
+
+// contest is the sparse network and its dense challengers, on held-out rows.
+type contest struct {
+	sparse     candidate // fitted to all rows
+	incumbent  tested    // a copy of it, refitted to the others
+	onSelected tested    // dense, on the inputs that it selected; zero if it selected none or most
+	onAll      tested
+}
+
+func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
+	s.task.Stage("selecting inputs", int64(s.plannedSteps()))
+	c, err := s.enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if c.incumbent.held == nil {
+		return s.finishSparse(ctx, c.sparse, "least EBIC; the rows are too few to weigh a dense fit against it")
+	}
+	winner, onAll := &c.incumbent, false
+	for _, challenger := range []*tested{&c.onSelected, &c.onAll} {
+		if challenger.held != nil && challenger.clearlyBeats(*winner) {
+			winner, onAll = challenger, challenger == &c.onAll
+		}
+	}
+	if winner == &c.incumbent {
+		return s.finishSparse(ctx, c.sparse, "least EBIC; no dense fit was clearly better "+s.score(c.onAll, c.incumbent))
+	}
+
+	m, err := s.finishDense(ctx, *winner)
+	if err != nil {
+		return nil, err
+	}
+	m.Title, m.Choice = s.title("Dense"), "clearly better than the sparse fit "+s.score(*winner, c.incumbent)
+	if onAll {
+		m.Notes = append(m.Notes, "A dense fit won, so its inputs are not a selection. Judge them by their importance.")
+	} else {
+		m.Title += " on the selected inputs"
+	}
+	return m, nil
+}
+
+// enter trains the contestants, the sparse and the widest side by side.
+func (s *session) enter(ctx context.Context) (c contest, err error) {
+	train, held := s.holdOut()
+	if held == nil {
+		c.sparse, err = s.sparse(ctx)
+		return c, err
+	}
+	hidden := s.widths(32, 16)
+	err = parallel.For(ctx, s.Workers, 2, func(ctx context.Context, _, branch int) (err error) {
+		if branch == 1 {
+			c.onAll, err = s.dense(ctx, "dense", nil, hidden, train, held)
+			return err
+		}
+		if c.sparse, err = s.sparse(ctx); err != nil {
+			return err
+		}
+		if c.incumbent.candidate, err = s.refit(ctx, "incumbent", c.sparse, train); err != nil {
+			return err
+		}
+		if c.incumbent.held, err = s.evaluate(ctx, c.incumbent.candidate, held); err != nil {
+			return err
+		}
+		if used := model.Used(c.sparse.net, s.coding.Coding); len(used) > 0 && 2*len(used) <= len(s.coding.Inputs) && !s.Linear {
+			c.onSelected, err = s.dense(ctx, "dense on selected", s.columnsOf(used), hidden, train, held)
+		}
+		return err
+	})
+	return c, err
+}
+
+// plannedSteps estimates the work for the progress line: the sparse walk, a
+// dozen refits and a dense walk and a half.
+func (s *session) plannedSteps() int {
+	return 10*s.sparseSteps() + 8*s.denseSteps()
+}
+
+// clearlyBeats asks for a gain of two standard errors, row by row. With one, a
+// dense fit would often displace the true sparse model by luck.
+func (t *tested) clearlyBeats(other tested) bool {
+	gain := other.held.ByRow()
+	floats.Sub(gain, t.held.ByRow())
+	mean, sd := stat.MeanStdDev(gain, nil)
+	return mean > 2*sd/math.Sqrt(float64(len(gain)))
+}
+
+func (s *session) score(dense, sparse tested) string {
+	name, factor := model.LossUnit(s.coding.Coding)
+	return fmt.Sprintf("on %d held-out rows (%s %s dense, %s sparse)",
+		len(dense.held[0]), name, number.Format(factor*dense.held.Mean()), number.Format(factor*sparse.held.Mean()))
+}
+
+func (s *session) finishSparse(ctx context.Context, c candidate, choice string) (*model.Model, error) {
+	m, err := s.finish(ctx, c, model.Residual{})
+	if err != nil {
+		return nil, err
+	}
+	m.Title, m.Choice = s.title("Sparse"), choice
+	if len(m.Network.Inputs) == 0 {
+		m.Notes = append(m.Notes, "No input was selected: none predicts the response well enough to tell from chance, so the model is a constant.")
+	} else if !m.Coding.Class() {
+		m.Residual = unbiased(m) // refitted without shrinkage, so each parameter costs a degree of freedom
+	}
+	return m, nil
+}
+
+func (s *session) title(kind string) string {
+	if s.Linear {
+		return kind + " linear model"
+	}
+	return kind + " StoNet"
+}

@@ -1,0 +1,167 @@
+// Package fit holds the procedures that turn runs of the training core into a
+// model: one run (Train), the search for a sparse or dense network (Select), a
+// path of penalties (Path), and the tuning of the baselines.
+package fit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/engine"
+	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/progress"
+)
+
+// Request is one call of an estimator.
+type Request struct {
+	model.Settings
+	Data       *data.Set
+	Monitor    *data.Set // may be nil
+	Checkpoint string    // a file, or ""
+	Workers    int       // 0 means all cores
+}
+
+// session is a Request under way.
+type session struct {
+	Request
+	coding        *data.Learned
+	rows, monitor *engine.Rows
+	task          *progress.Task
+	journal       *journal      // nil without a checkpoint
+	slots         chan struct{} // one for each run that may be training
+}
+
+// within checks and codes the request, and hands it to the procedure of the given name.
+func within[T any](ctx context.Context, r Request, name string, procedure func(*session, context.Context) (*T, error)) (*T, error) {
+	ctx, task := progress.Start(ctx, name, 0)
+	defer task.Finish()
+	s, err := begin(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	s.task = task
+	if s.journal, err = openJournal(name, r); err != nil {
+		return nil, err
+	}
+	result, err := procedure(s, ctx)
+	if errors.Is(err, engine.ErrDiverged) {
+		err = fmt.Errorf("%w; lower Rate or Noise in the config, or leave them at 0 for their defaults", err)
+	}
+	if saveErr := s.journal.flush(); err != nil {
+		return nil, errors.Join(err, saveErr)
+	}
+	// The result is in hand, so a failure to update the checkpoint loses nothing.
+	return result, nil
+}
+
+func begin(ctx context.Context, r Request) (*session, error) {
+	if err := cmp.Or(ctx.Err(), r.Check()); err != nil {
+		return nil, err
+	}
+	if r.Workers < 0 {
+		return nil, fmt.Errorf("the Workers setting is %d; give a positive number, or 0 for all cores", r.Workers)
+	}
+	if r.Data.Rows == 0 {
+		return nil, data.ErrNoRows
+	}
+	r.Workers = min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), 1024)
+	s := &session{Request: r, slots: make(chan struct{}, r.Workers)}
+	var err error
+	if s.coding, err = data.Learn(r.Data, r.Missing, r.Linear && r.Trainer != model.Convex); err != nil {
+		return nil, err
+	}
+	if s.rows, err = engine.NewRows(ctx, s.coding.Coding, s.coding.Set); err != nil {
+		return nil, err
+	}
+	if r.Monitor != nil {
+		if s.monitor, err = engine.NewRows(ctx, s.coding.Coding, r.Monitor); err != nil {
+			return nil, fmt.Errorf("the rows in Monitor: %w", err)
+		}
+	}
+	return s, s.checkSize()
+}
+
+// checkSize refuses a network that would exhaust memory, which Go cannot survive.
+func (s *session) checkSize() error {
+	const mostWeights, mostUnits = 1e8, 1e5
+	weights, units, in := 0.0, 0.0, float64(s.rows.X.Cols)
+	for _, out := range append(slices.Clone(s.Hidden), s.rows.Y.Cols) {
+		weights, units, in = weights+in*float64(out), units+float64(out), float64(out)
+	}
+	if weights > mostWeights || units > mostUnits {
+		return fmt.Errorf("the network would have %.3g weights in %.3g units, above the limits of %g and %g; use smaller Hidden layers", weights, units, mostWeights, mostUnits)
+	}
+	return nil
+}
+
+// seed gives each named part of a procedure its own random numbers, so that the
+// order in which the parts run changes nothing.
+func (s *session) seed(name string) uint64 {
+	h := fnv.New64a()
+	_, _ = fmt.Fprint(h, s.Seed, "/", name) // hashing cannot fail
+	return h.Sum64()
+}
+
+// unit is √(ln p / n), the scale of a Lasso penalty that keeps noise out.
+func (s *session) unit() float64 {
+	return math.Sqrt(math.Log(float64(max(s.rows.X.Cols, 2))) / float64(s.rows.Len()))
+}
+
+// grid returns multiples of the unit, or the user's own penalty with a few
+// smaller ones to rise from.
+func (s *session) grid(multiples ...float64) []float64 {
+	scale := s.unit()
+	if s.Lambda != nil {
+		scale, multiples = *s.Lambda, []float64{0.25, 0.5, 1}
+		if s.Linear || scale == 0 {
+			multiples = []float64{1}
+		}
+	}
+	lambdas := make([]float64, len(multiples))
+	for i, m := range multiples {
+		lambdas[i] = m * scale
+	}
+	return lambdas
+}
+
+// widths returns the user's hidden layers, or else two of the given sizes,
+// widened if there are many outputs.
+func (s *session) widths(first, second int) []int {
+	if s.Linear || s.Hidden != nil {
+		return s.Hidden
+	}
+	return []int{max(first, 2*s.rows.Y.Cols), max(second, s.rows.Y.Cols)}
+}
+
+// fresh returns an untrained network on the given coded columns; nil means all.
+func (s *session) fresh(name string, columns, hidden []int) candidate {
+	if columns == nil {
+		columns = data.Indices(s.rows.X.Cols)
+	}
+	return candidate{net: engine.NewNetwork(columns, hidden, s.rows.Y.Cols, s.Activation, s.seed(name+"/start")), hidden: hidden}
+}
+
+// columnsOf lists the coded columns of the given variables.
+func (s *session) columnsOf(variables []int) []int {
+	owners := s.coding.Owners()
+	return slices.DeleteFunc(data.Indices(len(owners)), func(column int) bool { return !slices.Contains(variables, owners[column]) })
+}
+
+// holdOut sets a fifth of the rows aside, but no more than 2,000. It returns
+// nil if that is too few to compare fits on.
+func (s *session) holdOut() (train, held *engine.Rows) {
+	const least, most = 10, 2000
+	share := min(0.2, most/float64(s.rows.Len()))
+	trainRows, heldRows := s.coding.Set.Split(share, data.Partition{Seed: s.seed("hold out")})
+	if len(heldRows) < least || len(trainRows) < least {
+		return nil, nil
+	}
+	return s.rows.Subset(trainRows), s.rows.Subset(heldRows)
+}

@@ -1,0 +1,144 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/engine"
+	"github.com/stonotes/stonotes/internal/engine/convex"
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/engine/parallel"
+)
+
+// scored is a refitted candidate with its extended BIC.
+type scored struct {
+	candidate
+	ebic float64
+}
+
+func (s *session) sparseSteps() int { return s.steps(0.2, 600, 2000) }
+
+// sparse searches for a small network. The Lasso alone leaves small weights on
+// useless inputs, so its fits are thresholded, refitted without the penalty and
+// compared by EBIC.
+func (s *session) sparse(ctx context.Context) (candidate, error) {
+	fits, thresholds, err := s.penalized(ctx)
+	if err != nil {
+		return candidate{}, err
+	}
+	var cuts []candidate
+	for _, c := range fits {
+		for _, t := range thresholds {
+			cut := c.net.Threshold(t)
+			if !slices.ContainsFunc(cuts, func(other candidate) bool { return other.net.SameSupport(cut) }) {
+				cuts = append(cuts, c.with(cut))
+			}
+		}
+	}
+	best, err := s.bestRefit(ctx, "threshold", cuts)
+	if err != nil {
+		return candidate{}, err
+	}
+	if best, err = s.dropInputs(ctx, best); err != nil {
+		return candidate{}, err
+	}
+	// Dropping one input at a time can stop short of dropping them all.
+	constant, err := s.bestRefit(ctx, "constant", []candidate{best.with(best.net.Without(best.net.Inputs))})
+	if constant.ebic <= best.ebic {
+		best = constant
+	}
+	return best.candidate, err
+}
+
+// penalized returns the Lasso fits to cut, and the thresholds to cut them at.
+func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds []float64, err error) {
+	start := s.fresh("sparse", nil, s.widths(8, 4))
+	switch {
+	case s.Linear:
+		fits, err = s.walk(ctx, "sparse", start, s.rows, s.grid(0.2, 0.5, 1, 2), 1)
+		return fits, []float64{0, 0.025, 0.05, 0.1}, err
+	case s.Trainer != model.IRO:
+		fits, err = s.walk(ctx, "sparse", start, s.rows, s.grid(0.025, 0.05, 0.1, 0.2), s.sparseSteps())
+		kept := 3
+		if s.Lambda != nil {
+			kept = 1
+		}
+		return fits[max(len(fits)-kept, 0):], []float64{0.025, 0.05, 0.1, 0.2}, err
+	}
+	lambdas := s.grid(0.025, 0.05, 0.1)
+	if !s.ColdStart {
+		if fits, err = s.walk(ctx, "sparse", start, s.rows, lambdas, s.sparseSteps()); err != nil {
+			return nil, nil, err
+		}
+		start = fits[len(fits)-1]
+	}
+	// IRO's weights keep the noise of the imputation, and need higher thresholds.
+	fit, err := s.run(ctx, "sparse/IRO", start, s.iroJob(s.rows, lambdas[len(lambdas)-1], s.ColdStart))
+	return []candidate{fit}, []float64{0.05, 0.1, 0.2, 0.3}, err
+}
+
+// refit trains the connections that c has left, free of the Lasso's shrinkage.
+func (s *session) refit(ctx context.Context, name string, c candidate, rows *engine.Rows) (candidate, error) {
+	// A slight ridge keeps saturated units and separated classes from drifting.
+	p := convex.Penalty{KeepZeros: true, Ridge: 0.1 / float64(rows.Len())}
+	if c.net.Depth() == 0 && !rows.Class {
+		p.Ridge = 0
+	}
+	return s.run(ctx, name, c, s.gradientJob(rows, s.sparseSteps()/2, p))
+}
+
+// bestRefit refits the cuts and returns the one of least EBIC.
+func (s *session) bestRefit(ctx context.Context, name string, cuts []candidate) (scored, error) {
+	results := make([]scored, len(cuts))
+	err := parallel.For(ctx, s.Workers, len(cuts), func(ctx context.Context, _, i int) error {
+		c, err := s.refit(ctx, fmt.Sprint(name, "/", i), cuts[i], s.rows)
+		if err != nil {
+			return err
+		}
+		losses, err := s.evaluate(ctx, c, s.rows)
+		results[i] = scored{c, s.ebic(c.net, losses)}
+		return err
+	})
+	return slices.MinFunc(results, func(a, b scored) int { return cmp.Compare(a.ebic, b.ebic) }), err
+}
+
+// ebic is the extended BIC of Chen and Chen (2008): the deviance, ln n for each
+// parameter and 2 ln p for each input. The parameters' price rises as they use
+// up the rows, or a network that interpolates a small sample would always win.
+func (s *session) ebic(n *engine.Network, losses engine.Losses) float64 {
+	rows, deviance := float64(s.rows.Len()), 0.0
+	for _, loss := range losses.ByResponse() {
+		if s.rows.Class {
+			deviance += 2 * rows * loss
+		} else {
+			deviance += rows * math.Log(max(loss, 1e-12)) // float32 resolves no less
+		}
+	}
+	size, inputs := float64(n.Size()), float64(len(model.Used(n, s.coding.Coding)))
+	observations := rows * float64(s.rows.Y.Cols)
+	if size >= observations {
+		return math.Inf(1)
+	}
+	return deviance + size*math.Log(rows)*observations/(observations-size) + 2*inputs*math.Log(float64(len(s.coding.Inputs)))
+}
+
+// dropInputs removes the least important input and refits, while EBIC falls.
+func (s *session) dropInputs(ctx context.Context, best scored) (scored, error) {
+	for round := 0; len(best.net.Inputs) > 0; round++ {
+		gradient, err := engine.InputGradient(ctx, best.net, s.rows, s.Workers)
+		if err != nil {
+			return scored{}, err
+		}
+		importance, _ := model.Importance(gradient, s.coding.Coding)
+		weakest := slices.MinFunc(model.Used(best.net, s.coding.Coding), func(a, b int) int { return cmp.Compare(importance[a], importance[b]) })
+		smaller, err := s.bestRefit(ctx, fmt.Sprint("drop/", round), []candidate{best.with(best.net.Without(s.columnsOf([]int{weakest})))})
+		if err != nil || smaller.ebic > best.ebic {
+			return best, err
+		}
+		best = smaller
+	}
+	return best, nil
+}

@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/stonotes/stonotes/internal/engine/convex"
+)
+
+// iro is imputation-regularized optimization (Liang, Jia, Xue, Li and Luo,
+// 2018): stochastic EM with a Lasso for each unit.
+type iro struct {
+	*Job
+	current   *Network
+	inputs    *convex.Design
+	responses [][]float64
+	sum       []float64 // of the iterates that are averaged
+}
+
+// step is one iteration.
+func (t *iro) step(ctx context.Context, k int, n noise) error {
+	// Impute: draw every row's latent layers given its response.
+	latent, err := impute(ctx, t.Job, t.current, n, k)
+	if err != nil {
+		return err
+	}
+
+	// Refit: with those filled in, each layer is a regression on the one below.
+	next, below := t.current.Clone(), t.inputs
+	for i, layer := range next.Layers {
+		// Eq. 5 weighs a layer's squared error by its precision.
+		share := n.variance[i] / n.output()
+		penalty := convex.Penalty{Lasso: share * t.lasso(k), Ridge: share * t.Penalty.Ridge, KeepZeros: t.Penalty.KeepZeros}
+		fit := regression{below, penalty, iroStop, t.Workers}
+		if i < next.Depth() {
+			_, err = fit.refit(ctx, layer, latent[i].y, false)
+			below = convex.NewDesign(t.Rows.Len(), latent[i].u)
+		} else {
+			_, err = fit.refit(ctx, layer, t.responses, t.Rows.Class)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	t.current = next
+	t.average(k)
+	return nil
+}
+
+// iroStop is loose, since the imputation's noise is far larger than the solver's error.
+var iroStop = convex.Stop{Tolerance: 1e-6, Iterations: 200}
+
+// average ends the run on the mean of its last iterates, which otherwise keep
+// fluctuating as a Markov chain does.
+func (t *iro) average(k int) {
+	count := min((t.Steps+1)/2, 100)
+	if k < t.Steps-count {
+		return
+	}
+	rest := t.sum
+	for _, part := range t.current.parts() {
+		floats.Add(rest[:len(part)], part)
+		if k == t.Steps-1 {
+			floats.ScaleTo(part, 1/float64(count), rest[:len(part)])
+		}
+		rest = rest[len(part):]
+	}
+}
+
+func newIRO(j *Job, from State) (*iro, error) {
+	t := &iro{
+		Job: j, current: from.Network, sum: make([]float64, len(slices.Concat(j.Start.parts()...))),
+		inputs: convex.NewDesign(j.Rows.Len(), j.Rows.inputColumns(j.Start)), responses: j.Rows.responseColumns(),
+	}
+	if len(from.Memory) != 0 && len(from.Memory) != len(t.sum) {
+		return nil, ErrBadState
+	}
+	copy(t.sum, from.Memory)
+	return t, nil
+}
+
+func (t *iro) network() *Network { return t.current }
+func (t *iro) memory() []float64 { return slices.Clone(t.sum) }

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/stonotes/stonotes/internal/engine/vec"
+)
+
+// residual sets the output's delta to the response less its fitted mean. That is
+// the slope of the log likelihood for numbers, two classes and several alike.
+func (b *block) residual() {
+	out := b.output()
+	mean := out.y.Data
+	if b.class {
+		mean = out.u.Data
+		if out.y.Rows == 1 {
+			vec.Sigmoid(mean, out.y.Data)
+		} else {
+			softmax(out.u, out.y, b.by)
+		}
+	}
+	vec.AddScaled(out.delta.Data, b.y.Data, mean, -1)
+}
+
+// outputCurvature bounds the second derivative of the loss in the outputs.
+func (b *block) outputCurvature() float64 {
+	switch {
+	case !b.class:
+		return 1
+	case b.y.Rows == 1:
+		return 0.25
+	}
+	return 0.5
+}
+
+// softmax works down each column.
+func softmax(p, logits vec.Matrix, scratch []float32) {
+	copy(scratch, logits.Row(0))
+	for c := 1; c < logits.Rows; c++ {
+		for i, v := range logits.Row(c) {
+			scratch[i] = max(scratch[i], v)
+		}
+	}
+	for c := range logits.Rows {
+		vec.AddScaled(p.Row(c), logits.Row(c), scratch, -1)
+	}
+	vec.Exp(p.Data, p.Data)
+	clear(scratch)
+	for c := range p.Rows {
+		vec.AddScaled(scratch, scratch, p.Row(c), 1)
+	}
+	for i, sum := range scratch {
+		scratch[i] = 1 / sum
+	}
+	for c := range p.Rows {
+		vec.Mul(p.Row(c), p.Row(c), scratch)
+	}
+}
+
+// crossEntropy is the negative log probability of observation i's class.
+func (b *block) crossEntropy(i int) float64 {
+	logits := b.output().y
+	if logits.Rows == 1 {
+		loss, _ := Softplus.At(float64(logits.Data[i] * (1 - 2*b.y.Data[i])))
+		return loss
+	}
+	top, own, sum := math.Inf(-1), 0.0, 0.0
+	for c := range logits.Rows {
+		top = max(top, float64(logits.Row(c)[i]))
+		own += float64(logits.Row(c)[i] * b.y.Row(c)[i])
+	}
+	for c := range logits.Rows {
+		sum += math.Exp(float64(logits.Row(c)[i]) - top)
+	}
+	return top + math.Log(sum) - own
+}

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/engine/data"
+)
+
+// Threshold returns n without the weights smaller than t in size, which is the
+// selection rule of Liang (2024, Theorem 3), and without the units and inputs
+// that this cuts off.
+func (n *Network) Threshold(t float64) *Network {
+	cut := n.Clone()
+	for _, l := range cut.Layers {
+		for k, w := range l.W {
+			if math.Abs(w) < t {
+				l.W[k] = 0
+			}
+		}
+	}
+	return cut.compact()
+}
+
+// Without returns n with the given columns of Rows.X cut off.
+func (n *Network) Without(columns []int) *Network {
+	cut := n.Clone()
+	for k, column := range n.Inputs {
+		if slices.Contains(columns, column) {
+			cut.Layers[0].clearColumn(k)
+		}
+	}
+	return cut.compact()
+}
+
+// SameSupport reports whether two networks have the same connections.
+func (n *Network) SameSupport(other *Network) bool {
+	return slices.Equal(n.Inputs, other.Inputs) && slices.EqualFunc(n.Layers, other.Layers, func(a, b Layer) bool {
+		return a.In == b.In && slices.EqualFunc(a.W, b.W, func(v, w float64) bool { return (v == 0) == (w == 0) })
+	})
+}
+
+// compact keeps only what lies on a path from an input to an output, without
+// changing the function. If there is no such path, one layer of biases remains.
+func (n *Network) compact() *Network {
+	n.foldConstantUnits()
+	for i := n.Depth(); i >= 0; i-- {
+		used := n.Layers[i].usedColumns()
+		n.Layers[i] = n.Layers[i].sub(data.Indices(len(n.Layers[i].B)), used)
+		if i == 0 {
+			n.Inputs = data.Pick(n.Inputs, used)
+		} else {
+			n.Layers[i-1] = n.Layers[i-1].sub(used, data.Indices(n.Layers[i-1].In))
+		}
+	}
+	if len(n.Inputs) == 0 {
+		n.Layers = n.Layers[n.Depth():]
+	}
+	return n
+}
+
+// foldConstantUnits moves the output of each unit with no input into the next biases.
+func (n *Network) foldConstantUnits() {
+	for i, l := range n.Layers[:n.Depth()] {
+		next := n.Layers[i+1]
+		for j, b := range l.B {
+			if slices.ContainsFunc(l.Row(j), func(w float64) bool { return w != 0 }) {
+				continue
+			}
+			constant, _ := n.Activation.At(b)
+			for unit := range next.B {
+				next.B[unit] += next.Row(unit)[j] * constant
+			}
+			next.clearColumn(j)
+		}
+	}
+}
+
+func (l Layer) clearColumn(k int) {
+	for unit := range l.B {
+		l.Row(unit)[k] = 0
+	}
+}
+
+func (l Layer) usedColumns() []int {
+	return slices.DeleteFunc(data.Indices(l.In), func(k int) bool {
+		for unit := range l.B {
+			if l.Row(unit)[k] != 0 {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (l Layer) sub(units, columns []int) Layer {
+	sub := Layer{In: len(columns), W: make([]float64, 0, len(units)*len(columns)), B: data.Pick(l.B, units)}
+	for _, unit := range units {
+		sub.W = append(sub.W, data.Pick(l.Row(unit), columns)...)
+	}
+	return sub
+}

@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/engine/vec"
+)
+
+// Rows are coded observations.
+type Rows struct {
+	X vec.Matrix // one row for each observation
+	Y vec.Matrix // standardized responses; or for classes one 0/1 column, or one for each of several
+
+	Class bool
+}
+
+// NewRows codes the rows of s that have a response.
+func NewRows(ctx context.Context, c *data.Coding, s *data.Set) (*Rows, error) {
+	m, err := c.Match(s)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := m.Labelled()
+	if err != nil {
+		return nil, err
+	}
+	r := &Rows{X: vec.NewMatrix(len(rows), data.Width(c.Inputs)), Y: vec.NewMatrix(len(rows), data.Width(c.Outputs)), Class: c.Class()}
+	x, y := make([]float64, r.X.Cols), make([]float64, r.Y.Cols)
+	for i, row := range rows {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		m.EncodeInputs(x, row)
+		m.EncodeOutputs(y, row)
+		narrow(r.X.Row(i), x)
+		narrow(r.Y.Row(i), y)
+	}
+	return r, nil
+}
+
+// narrow bounds standardized values, so that an absurd cell in a row that is
+// only monitored cannot overflow float32 and pass for a divergence.
+func narrow(to []float32, from []float64) {
+	const most = 1e9
+	for k, v := range from {
+		to[k] = float32(max(-most, min(v, most)))
+	}
+}
+
+// Len returns the number of observations.
+func (r *Rows) Len() int { return r.Y.Rows }
+
+// Subset returns a copy of the given observations.
+func (r *Rows) Subset(rows []int) *Rows {
+	pick := func(from vec.Matrix) vec.Matrix {
+		to := vec.NewMatrix(len(rows), from.Cols)
+		for i, row := range rows {
+			copy(to.Row(i), from.Row(row))
+		}
+		return to
+	}
+	return &Rows{X: pick(r.X), Y: pick(r.Y), Class: r.Class}
+}
+
+// spaced returns at most the given number of observations, evenly spread.
+func (r *Rows) spaced(most int) *Rows {
+	if r.Len() <= most {
+		return r
+	}
+	rows := make([]int, most)
+	for i := range rows {
+		rows[i] = i * r.Len() / most
+	}
+	return r.Subset(rows)
+}
+
+// inputColumns and responseColumns give the float64 columns that the convex solvers take.
+func (r *Rows) inputColumns(n *Network) [][]float64 { return columnsOf(r.X, n.Inputs) }
+func (r *Rows) responseColumns() [][]float64        { return columnsOf(r.Y, data.Indices(r.Y.Cols)) }
+
+func columnsOf(m vec.Matrix, which []int) [][]float64 {
+	columns := newColumns(len(which), m.Rows)
+	for i := range m.Rows {
+		row := m.Row(i)
+		for k, j := range which {
+			columns[k][i] = float64(row[j])
+		}
+	}
+	return columns
+}
+
+func newColumns(count, rows int) [][]float64 {
+	columns := make([][]float64, count)
+	for k := range columns {
+		columns[k] = make([]float64, rows)
+	}
+	return columns
+}

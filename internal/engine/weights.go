@@ -1,0 +1,46 @@
+package engine
+
+import "github.com/stonotes/stonotes/internal/engine/vec"
+
+// weights are a network's parameters, or their gradient, in float32. They lie in
+// one vector, so that an optimizer updates them all in one pass.
+type weights struct {
+	all       []float32 // in the order of Network.parts
+	penalized int       // how many come before the biases
+	w         []vec.Matrix
+	b         [][]float32
+}
+
+// newWeights returns a copy of n's parameters.
+func newWeights(n *Network) *weights {
+	w := &weights{}
+	for _, part := range n.parts() {
+		w.all = appendConverted(w.all, part)
+	}
+	rest := w.all
+	for _, l := range n.Layers {
+		w.w = append(w.w, vec.Matrix{Rows: len(l.B), Cols: l.In, Stride: l.In, Data: rest[:len(l.W)]})
+		w.penalized, rest = w.penalized+len(l.W), rest[len(l.W):]
+	}
+	for _, l := range n.Layers {
+		w.b, rest = append(w.b, rest[:len(l.B)]), rest[len(l.B):]
+	}
+	return w
+}
+
+// network returns the parameters in a network shaped as like is.
+func (w *weights) network(like *Network) *Network {
+	n, rest := like.Clone(), w.all
+	for _, part := range n.parts() {
+		appendConverted(part[:0], rest[:len(part)])
+		rest = rest[len(part):]
+	}
+	return n
+}
+
+func appendConverted[To, From float32 | float64](to []To, from []From) []To {
+	for _, v := range from {
+		to = append(to, To(v))
+	}
+	return to
+}

@@ -1,0 +1,85 @@
+// Package baseline holds the methods that a StoNet is compared with. Each
+// returns a *stonet.Model under its own name, so that it predicts, saves and
+// plots in the same way. None imputes latent variables.
+package baseline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/engine"
+	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/engine/fit"
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/stonet"
+)
+
+// DNNConfig controls DNN. The zero value is valid. Fields without a comment mean
+// what they do in stonet.Config.
+type DNNConfig struct {
+	Hidden        []int          // nil means 32 and 16 units, or more for many outputs
+	Penalty       stonet.Penalty // zero tunes a Lasso on held-out rows; any other gives one run on all rows
+	Activation    stonet.Activation
+	Missing       stonet.Missing
+	Epochs, Batch int
+	Rate          float64
+	Monitor       *stonet.Data
+	Checkpoint    string
+	Seed          uint64
+	Workers       int
+}
+
+// DNN trains an ordinary network by back-propagation and proximal Adam: the
+// StoNet's network and objective without its noise, tuned as stonet.Fit tunes a
+// dense fit. Its intervals count the uncertainty of the last layer only.
+func DNN(ctx context.Context, d *stonet.Data, cfg DNNConfig) (*stonet.Model, error) {
+	r := request(d, cfg.Penalty, cfg.Missing, cfg.Seed, cfg.Workers)
+	r.Hidden, r.Activation = slices.Clone(cfg.Hidden), engine.Activation(cfg.Activation.String())
+	r.Epochs, r.Batch, r.Rate, r.Checkpoint = cfg.Epochs, cfg.Batch, cfg.Rate, cfg.Checkpoint
+	if cfg.Monitor != nil {
+		r.Monitor = data.Open((*data.Handle)(cfg.Monitor))
+	}
+	return seal(fit.DNN(ctx, r))
+}
+
+// LassoConfig controls Lasso. The zero value is valid. Fields without a comment
+// mean what they do in stonet.Config.
+type LassoConfig struct {
+	Penalty stonet.Penalty // zero takes the λ of least cross-validated error, among 60
+	Folds   int            // 0 means 10
+	Missing stonet.Missing
+	Seed    uint64
+	Workers int
+}
+
+// Lasso fits the linear Lasso of Tibshirani (1996), minimizing
+//
+//	‖y − b − Xw‖²/2n + λ‖w‖₁
+//
+// with X and y standardized, or for classes the mean cross-entropy plus the same
+// penalty. Several responses are fitted one by one at a common λ. The weights
+// are not refitted; Model.Coefficients gives them in the user's units.
+func Lasso(ctx context.Context, d *stonet.Data, cfg LassoConfig) (*stonet.Model, error) {
+	if cfg.Folds < 0 || cfg.Folds == 1 {
+		return nil, fmt.Errorf("baseline: the Folds setting is %d; give at least 2, or 0 for the default", cfg.Folds)
+	}
+	return seal(fit.Lasso(ctx, request(d, cfg.Penalty, cfg.Missing, cfg.Seed, cfg.Workers), cmp.Or(cfg.Folds, 10)))
+}
+
+func request(d *stonet.Data, p stonet.Penalty, missing stonet.Missing, seed uint64, workers int) fit.Request {
+	r := fit.Request{Data: data.Open((*data.Handle)(d)), Workers: workers}
+	r.Missing, r.Seed = data.Policy(missing.String()), seed
+	if lambda, given := p.Lambda(); given {
+		r.Lambda = &lambda
+	}
+	return r
+}
+
+func seal(m *model.Model, err error) (*stonet.Model, error) {
+	if err != nil {
+		return nil, fmt.Errorf("baseline: %w", err)
+	}
+	return (*stonet.Model)(model.Seal(m)), nil
+}

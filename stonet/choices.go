@@ -1,0 +1,88 @@
+package stonet
+
+import (
+	"fmt"
+
+	"github.com/stonotes/stonotes/internal/engine"
+	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/number"
+)
+
+// Trainer is a way to train a StoNet. Each imputes the latent layers.
+type Trainer int
+
+// The trainers.
+const (
+	SGHMC Trainer = iota // impute a mini-batch by Hamiltonian dynamics, then take a gradient step (Eq. 10)
+	SGLD                 // the same by Langevin dynamics, without momentum
+	IRO                  // impute all rows, then refit every unit by the Lasso (Eq. 5)
+)
+
+var trainers = []model.Trainer{model.SGHMC, model.SGLD, model.IRO}
+
+func (t Trainer) String() string { return choiceName(trainers, int(t)) }
+
+// Activation is the function ψ between layers.
+type Activation int
+
+// The activations.
+const (
+	Tanh Activation = iota
+	ReLU
+	Sigmoid
+	Softplus
+)
+
+var activations = []engine.Activation{engine.Tanh, engine.ReLU, engine.Sigmoid, engine.Softplus}
+
+func (a Activation) String() string { return choiceName(activations, int(a)) }
+
+// Missing is what a model does about missing cells, in fitting and prediction alike.
+type Missing int
+
+// The policies for missing cells.
+const (
+	RefuseMissing Missing = iota // return an error that names the cell
+	DropMissing                  // leave the row out of the fit; predict NaN for it, with a warning
+	ImputeMissing                // use the training median or commonest level; a row without its response is not fitted
+)
+
+var policies = []data.Policy{data.Refuse, data.Drop, data.Impute}
+
+func (m Missing) String() string { return choiceName(policies, int(m)) }
+
+func choiceName[T ~string](names []T, i int) string {
+	if i < 0 || i >= len(names) {
+		return fmt.Sprintf("unknown (%d)", i)
+	}
+	return string(names[i])
+}
+
+// Penalty is a penalty on the weights. The zero Penalty leaves the choice to
+// the estimator.
+type Penalty struct {
+	lambda float64
+	given  bool
+}
+
+// Lasso adds λ‖w‖₁ to the mean loss: half the squared error of the standardized
+// response, or the cross-entropy. Biases are free. Useful values lie near
+// 0.1·√(ln p / n) for a network, and ten times that for a linear model.
+func Lasso(lambda float64) Penalty { return Penalty{lambda, true} }
+
+// NoPenalty leaves the weights free.
+func NoPenalty() Penalty { return Lasso(0) }
+
+// Lambda returns the Lasso's λ, and false for the zero Penalty.
+func (p Penalty) Lambda() (lambda float64, given bool) { return p.lambda, p.given }
+
+func (p Penalty) String() string {
+	switch {
+	case !p.given:
+		return "chosen from the data"
+	case p.lambda == 0:
+		return "none"
+	}
+	return "Lasso, λ = " + number.Format(p.lambda)
+}

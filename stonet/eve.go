@@ -1,0 +1,94 @@
+package stonet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/number"
+)
+
+// IntervalConfig controls Model.Intervals. The zero value is valid.
+type IntervalConfig struct {
+	Level float64 // the share of new observations to cover; 0 means 0.95
+
+	// HeldOut holds rows that the model was not fitted to, to estimate the residual
+	// variance from. That mends the intervals of an overfitted model. Nil uses the
+	// model's own estimate.
+	HeldOut *Data
+}
+
+// Intervals returns a prediction interval for a new observation at each row of d,
+//
+//	μ(x) ± t·√(Σ(x) + s²)   (Eq. 12).
+//
+// Σ is the variance that estimating the weights leaves in μ, found by Eve's law
+// from one imputation at the final weights. s² is the residual variance, and t is
+// Student's quantile for its degrees of freedom. Without hidden layers or a
+// penalty this is the textbook interval of linear regression.
+//
+// Coverage is approximate and on average over rows: it assumes noise that is
+// roughly normal and of constant variance. These are not intervals for the mean.
+// The summary warns when the model is too overfitted for them to hold.
+func (m *Model) Intervals(ctx context.Context, d *Data, cfg IntervalConfig) (*Intervals, error) {
+	level := cmp.Or(cfg.Level, 0.95)
+	if err := checkLevel(level); err != nil {
+		return nil, err
+	}
+	rows, err := m.match(d)
+	if err != nil {
+		return nil, err
+	}
+	f := m.fitted()
+	residual, err := residualFor(ctx, f, cfg.HeldOut)
+	if err != nil {
+		return nil, wrap(err)
+	}
+	centers, err := f.Predict(ctx, rows)
+	if err != nil {
+		return nil, wrap(err)
+	}
+	sds, err := f.Spread(ctx, rows, residual)
+	if err != nil {
+		return nil, wrap(err)
+	}
+
+	iv := &Intervals{notes: rows.Notes, warnings: slices.Clone(rows.Warnings)}
+	if warning := overfitted(f); warning != "" && !residual.HeldOut {
+		iv.warnings = append(iv.warnings, warning)
+	}
+	for k, name := range responseNames(f) {
+		iv.spreads = append(iv.spreads, spread{name, centers[k], sds[k], rows.Observed[k], float64(residual.Freedom)})
+	}
+	return iv.derive(iv.spreads[0].response, level)
+}
+
+func residualFor(ctx context.Context, f *model.Model, heldOut *Data) (model.Residual, error) {
+	switch {
+	case f.Coding.Class():
+		return model.Residual{}, fmt.Errorf("the response %q is a class, and intervals are for numbers; use Predict and its Probabilities, or list the response in Columns.Numeric", f.Coding.Outputs[0].Name)
+	case heldOut != nil:
+		r, err := f.ResidualOn(ctx, heldOut.set())
+		if err != nil {
+			return r, fmt.Errorf("the rows in IntervalConfig.HeldOut: %w", err)
+		}
+		return r, nil
+	case f.Residual.Freedom == 0:
+		return model.Residual{}, fmt.Errorf("%s leave none of the %d rows to estimate the noise from; raise the penalty, or give IntervalConfig.HeldOut", number.Count(f.Network.Size(), "parameter"), f.Rows)
+	}
+	return f.Residual, nil
+}
+
+// overfitted warns when the residual variance comes from rows that the network
+// had room to memorize. With k free parameters the training MSE is too low by
+// about 2k/n, which at k = n/5 costs a 95% interval six points.
+func overfitted(f *model.Model) string {
+	size := f.Network.Size() / len(f.Loss)
+	if f.Coding.Class() || f.Residual.HeldOut || f.Network.Depth() == 0 || 5*size <= f.Rows {
+		return ""
+	}
+	return fmt.Sprintf("With %s for %s the model is likely overfitted: its training error understates the noise, and prediction intervals "+
+		"will be too narrow. Use Fit, raise the penalty, or give IntervalConfig.HeldOut.", number.Count(f.Network.Size(), "parameter"), number.Count(f.Rows, "row"))
+}

@@ -1,0 +1,233 @@
+// Package control keeps track of the goroutines of cells, so that Stop, a panic
+// or os.Exit ends a cell and not the process. Interpreted code is made to call
+// it wherever it could loop, block, start a goroutine or recover.
+package control
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/goplus/ixgo"
+)
+
+// Group is the runs of one session.
+type Group struct {
+	// Show displays a value.
+	Show func(any) error
+	// Late reports a fault in a goroutine whose cell had already finished.
+	Late func(*Fault)
+
+	closed atomic.Bool
+	runs   sync.Map // *Run, while it has goroutines
+}
+
+// Close halts every run.
+func (g *Group) Close() {
+	g.closed.Store(true)
+	for r := range g.runs.Range {
+		r.(*Run).Halt(&Fault{Kind: Stopped})
+	}
+}
+
+// Run is one execution of a cell, and the goroutines that it starts.
+type Run struct {
+	group  *Group
+	cancel context.CancelFunc
+	halted chan struct{}
+	ended  chan struct{}
+	end    func() // closes ended, once
+
+	mu       sync.Mutex
+	state    State
+	live     int  // goroutines
+	finished bool // the last statement is over
+}
+
+// State is how far a run has come.
+type State struct {
+	Done    int    // top-level statements completed
+	Results []any  // of the last expression
+	Fault   *Fault // why it was halted, or nil
+}
+
+type goroutine struct {
+	run    *Run
+	raised time.Time // when it was last made to unwind
+}
+
+var (
+	goroutines sync.Map // id to *goroutine
+	latest     atomic.Pointer[Run]
+	// alerts counts the reasons for Poll to look closer: the goroutines of
+	// halted runs, and the panics on offer.
+	alerts atomic.Int64
+)
+
+// NewRun prepares a run. The context is canceled when the run is halted.
+func (g *Group) NewRun(parent context.Context) (*Run, context.Context) {
+	ctx, cancel := context.WithCancel(parent)
+	r := &Run{group: g, cancel: cancel, halted: make(chan struct{}), ended: make(chan struct{})}
+	r.end = sync.OnceFunc(func() { close(r.ended) })
+	return r, ctx
+}
+
+// Start calls the cell's body on a new goroutine.
+func (r *Run) Start(body func()) {
+	latest.Store(r)
+	go func() {
+		defer r.end()
+		r.guard(body)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.finished = r.state.Fault == nil
+	}()
+}
+
+// Ended is closed when the body has returned or unwound, or the run has quit.
+func (r *Run) Ended() <-chan struct{} { return r.ended }
+
+// Halted is closed when the run is halted.
+func (r *Run) Halted() <-chan struct{} { return r.halted }
+
+// State returns how far the run has come. Halting freezes it.
+func (r *Run) State() State {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.state
+}
+
+// Halt makes the run's goroutines unwind. The first fault is the one kept.
+func (r *Run) Halt(f *Fault) {
+	r.mu.Lock()
+	first := r.state.Fault == nil
+	late := first && r.finished && f.Kind != Stopped
+	if first {
+		r.state.Fault = f
+		alerts.Add(int64(r.live))
+		close(r.halted)
+	}
+	r.mu.Unlock()
+	r.cancel()
+	if late {
+		r.group.Late(f)
+	}
+}
+
+func (r *Run) isHalted() bool {
+	select {
+	case <-r.halted:
+		return true
+	default:
+		return false
+	}
+}
+
+// count records that a goroutine has joined (1) or left (-1) the run.
+func (r *Run) count(n int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.state.Fault != nil {
+		alerts.Add(int64(n))
+	}
+	if r.live += n; r.live == 0 {
+		r.group.runs.Delete(r)
+	} else {
+		r.group.runs.Store(r, nil)
+	}
+}
+
+// Try calls f as part of the run, on a goroutine that compiled code may have
+// started, and returns what made it unwind, or nil.
+func (r *Run) Try(f func()) (fault *Fault) {
+	id := ixgo.GoroutineID()
+	if _, known := goroutines.LoadOrStore(id, &goroutine{run: r}); !known {
+		r.count(1)
+		defer r.count(-1)
+		defer goroutines.Delete(id)
+	}
+	defer func() {
+		if v := recover(); v != nil {
+			fault = FaultOf(v)
+		}
+	}()
+	if r.group.closed.Load() || r.isHalted() {
+		return &Fault{Kind: Stopped}
+	}
+	f()
+	return nil
+}
+
+func (r *Run) guard(f func()) {
+	if fault := r.Try(f); fault != nil && fault.Kind != goexit {
+		r.Halt(fault)
+	}
+}
+
+func current() *goroutine {
+	g, _ := goroutines.Load(ixgo.GoroutineID())
+	own, _ := g.(*goroutine)
+	return own
+}
+
+// Current returns the run of the calling goroutine. For one that compiled code
+// started, it returns the latest run.
+func Current() *Run {
+	if g := current(); g != nil {
+		return g.run
+	}
+	return latest.Load()
+}
+
+// Guarded returns f made safe to call on a goroutine of its own: a fault in it
+// halts the current run.
+func Guarded(f func()) func() {
+	r := Current()
+	return func() { r.guard(f) }
+}
+
+// patience is how long a halted goroutine may spend in deferred calls before it
+// is made to unwind again.
+const patience = 100 * time.Millisecond
+
+// Poll is called on entering a function and on each turn of a loop. It unwinds
+// a goroutine of a halted run. Goroutines that compiled code started are left
+// alone, since nothing would catch their panic.
+func Poll() {
+	if alerts.Load() != 0 {
+		Claim()
+	}
+}
+
+func unwindIfHalted() {
+	if g := current(); g != nil && g.run.isHalted() && time.Since(g.raised) > patience {
+		Unwind()
+	}
+}
+
+// Unwind ends a goroutine of a halted run.
+func Unwind() {
+	current().raised = time.Now()
+	panic(&Fault{Kind: Stopped})
+}
+
+// update changes the state of the calling cell, unless it is halted.
+func update(change func(*State)) {
+	r := current().run
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.state.Fault != nil {
+		Unwind()
+	}
+	change(&r.state)
+}
+
+// Done records that the first n statements of the cell are complete.
+func Done(n int) { update(func(s *State) { s.Done = n }) }
+
+// Results records the values of the cell's last expression.
+func Results(values ...any) { update(func(s *State) { s.Results = values }) }
+
+// Show displays a value.
+func Show(v any) error { return Current().group.Show(v) }

@@ -8,6 +8,7 @@ var preloaded = []string{
 	module + "datasets",
 	module + "kernel/display",
 	module + "stonet",
+	module + "stonet/baseline",
 	module + "viz",
 	"github.com/go-gota/gota/dataframe",
 	"github.com/go-gota/gota/series",

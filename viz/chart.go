@@ -106,8 +106,8 @@ var chartFormats = map[string]func(*figure.Figure, io.Writer) error{
 // web page should give it half its size in pixels.
 func (c *Chart) PNG() ([]byte, error) { return c.render((*figure.Figure).ScreenPNG) }
 
-// Plot returns the chart as a new gonum plot, to restyle or add to. The line
-// below the title becomes part of the title, and the notes part of X.Label.
+// Plot returns the chart as a new gonum plot, to restyle or add to. Pass it
+// to [FromPlot] to save it with the same care as the chart.
 func (c *Chart) Plot() (*plot.Plot, error) {
 	f, err := c.figure()
 	if err != nil {

@@ -139,7 +139,7 @@ func drawCurves(f *figure.Figure, lambda []float64, curves [][]float64, inputs [
 	for j, curve := range curves {
 		gaps += len(curve) - countFinite(curve)
 		if !slices.Contains(named, j) {
-			f.Add("", figure.Line{X: lambda, Y: curve, Color: figure.Grey, Width: 0.6})
+			f.Add("", figure.Line{X: lambda, Y: curve, Color: figure.Grey(len(curves)), Width: 0.6})
 		}
 	}
 	for rank, j := range slices.Backward(named) {

@@ -39,18 +39,15 @@ func (f *Figure) Add(name string, layers ...Layer) {
 }
 
 // Plot returns the figure as a plot that can be drawn on any canvas. Since a
-// plot has no place for them, the subtitle joins the title and the notes join
-// the label of the x axis.
+// plot has no place for them, the subtitle and the notes stand above the key.
 func (f *Figure) Plot() *plot.Plot {
 	if f.Foreign != nil {
 		return f.mended(lettering.Outlines)
 	}
 	t := newTheme(lettering.Outlines)
-	p := f.axes(t)
+	p := f.axes(t, f.Subtitle+"\n"+f.notes(t))
 	width, _ := f.size()
-	join := func(a, b string) string { return strings.TrimSpace(a + "\n" + b) }
-	p.Title.Text = join(lettering.Wrap(t.title, f.Title, width-2*margin, 2), lettering.Wrap(t.title, f.Subtitle, width-2*margin, 2))
-	p.X.Label.Text = join(p.X.Label.Text, lettering.Wrap(t.axis, f.notes(t), width-axisRoom, mostNoteLines))
+	p.Title.Text = lettering.Wrap(t.title, f.Title, width-2*margin, 2)
 	return p
 }
 
@@ -85,8 +82,8 @@ func (f *Figure) size() (width, height vg.Length) {
 	return width, height
 }
 
-// axes returns the plot without its title and notes.
-func (f *Figure) axes(t theme) *plot.Plot {
+// axes returns the plot without its title, with the preface above its key.
+func (f *Figure) axes(t theme, preface string) *plot.Plot {
 	width, height := f.size()
 	p := t.newPlot()
 	p.X.Label.Text = lettering.Wrap(t.axis, f.X.Label, width-axisRoom, 2)
@@ -102,12 +99,12 @@ func (f *Figure) axes(t theme) *plot.Plot {
 	}
 	x.apply(&p.X, panelWidth, xTickGap)
 
-	p.Add(marks{f.Layers, f.Rows != nil}, newKey(t.label, f.Key, panelWidth))
+	var column tags
 	if len(f.Tags) > 0 {
-		column := newTags(t.label, f.Tags, 0.25*width)
+		column = newTags(t.label, f.Tags, 0.25*width)
 		p.X.Min = f.X.Scale.extend(p.X.Min, p.X.Max, column.x, float64(column.width/panelWidth))
-		p.Add(column)
 	}
+	p.Add(marks{f.Layers, f.Rows != nil, column}, newKey(t, preface, f.Key, panelWidth))
 	return p
 }
 

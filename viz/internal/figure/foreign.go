@@ -33,18 +33,27 @@ func isLog(a plot.Axis) bool { return a.Scale == plot.LogScale{} || a.Scale == L
 func (f *Figure) mended(h lettering.Handler) *plot.Plot {
 	p := *f.Foreign
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = f.Title, f.X.Label, f.Y.Label
+	p.TextHandler = replaced(p.TextHandler, h)
 	for _, style := range []*text.Style{
 		&p.Title.TextStyle, &p.Legend.TextStyle, &p.X.Label.TextStyle, &p.Y.Label.TextStyle, &p.X.Tick.Label, &p.Y.Tick.Label,
 	} {
-		switch style.Handler.(type) {
-		case text.Plain, lettering.Handler:
-			style.Handler = h
-		}
+		style.Handler = replaced(style.Handler, h)
 	}
 	width, height := f.size()
 	mendAxis(&p.X, width-axisRoom, xTickGap)
 	mendAxis(&p.Y, 0.7*height, yTickGap)
 	return &p
+}
+
+// replaced returns h in place of old, unless the user chose old.
+func replaced(old text.Handler, h lettering.Handler) text.Handler {
+	switch old.(type) {
+	case text.Plain, lettering.Handler:
+		return h
+	case axisLabel:
+		return axisLabel{h}
+	}
+	return old
 }
 
 func mendAxis(a *plot.Axis, length, gap vg.Length) {

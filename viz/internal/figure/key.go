@@ -24,19 +24,24 @@ const (
 
 // A key stands in rows above the panel, so that it never covers data.
 type key struct {
-	style   text.Style
+	theme   theme
+	preface string
 	entries []Entry
 	starts  []vg.Point // from the key's top left corner
 	height  vg.Length
 }
 
-func newKey(style text.Style, entries []Entry, width vg.Length) key {
-	k := key{style: style}
+func newKey(t theme, preface string, entries []Entry, width vg.Length) key {
+	style := t.label
+	k := key{theme: t, preface: lettering.Wrap(t.footnote, preface, width, mostNoteLines)}
+	if k.preface != "" {
+		k.height = t.footnote.Height(k.preface) + keyGap
+	}
 	names := make([]string, len(entries))
 	for i, e := range entries {
 		names[i] = e.Name
 	}
-	at := vg.Point{Y: -keyRow / 2}
+	at := vg.Point{Y: -k.height - keyRow/2}
 	for i, name := range lettering.ShortenAll(style, names, width-keyIndent) {
 		length := keyIndent + style.Width(name)
 		if at.X > 0 && at.X+length > width {
@@ -51,13 +56,15 @@ func newKey(style text.Style, entries []Entry, width vg.Length) key {
 }
 
 // Plot implements plot.Plotter.
-func (k key) Plot(c draw.Canvas, _ *plot.Plot) {
+func (k key) Plot(c draw.Canvas, plt *plot.Plot) {
+	k.theme.footnote.Handler, k.theme.label.Handler = plt.TextHandler, plt.TextHandler
+	paragraph(draw.Crop(c, 0, 0, 0, k.height), k.theme.footnote, k.preface, mostNoteLines, text.YTop)
 	for i, e := range k.entries {
 		start := k.starts[i].Add(vg.Point{X: c.Min.X, Y: c.Max.Y + k.height})
 		for _, l := range e.Layers {
 			l.sample(c, start.Add(vg.Point{X: sampleWidth / 2}))
 		}
-		write(c, k.style, start.Add(vg.Point{X: keyIndent}), e.Name)
+		write(c, k.theme.label, start.Add(vg.Point{X: keyIndent}), e.Name)
 	}
 }
 

@@ -214,13 +214,6 @@ func (r Rule) reach(x, y *span) {
 	}
 }
 
-func (r Rule) draw(p panel) {
-	l := r.line()
-	l.X, l.Y = []float64{p.x.Min, p.x.Max}, []float64{r.At, r.At}
-	if r.Upright {
-		l.X, l.Y = l.Y, []float64{p.y.Min, p.y.Max}
-	}
-	l.draw(p)
-}
+func (r Rule) draw(p panel) { p.across(r.line().style(), r.At, r.Upright) }
 
 func (r Rule) sample(c draw.Canvas, at vg.Point) { r.line().sample(c, at) }

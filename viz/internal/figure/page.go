@@ -25,12 +25,14 @@ func (f *Figure) draw(c draw.Canvas, h lettering.Handler) error {
 	subtitle.Color = Slate
 	c.Max.Y -= paragraph(c, t.title, f.Title, 2, text.YTop)
 	c.Max.Y -= paragraph(c, subtitle, f.Subtitle, 2, text.YTop)
-	c.Min.Y += paragraph(c, t.footnote, f.notes(t), mostNoteLines, text.YBottom)
+	if notes := f.notes(t); notes != "" {
+		c.Min.Y += paragraph(c, t.footnote, notes, mostNoteLines, text.YBottom) + 4
+	}
 	if f.Title != "" {
 		c.Max.Y -= 3
 	}
 
-	p := f.axes(t)
+	p := f.axes(t, "")
 	p.BackgroundColor = nil
 	room := p.DataCanvas(c).Size()
 	if len(f.Rows) > 0 { // the names shrink, a little, rather than overprint

@@ -10,6 +10,7 @@ import (
 type panel struct {
 	draw.Canvas
 	x, y *plot.Axis
+	tags tags
 }
 
 // place returns the position of a pair of values, if they have one.
@@ -23,19 +24,49 @@ func (p panel) stroke(style draw.LineStyle, points ...vg.Point) {
 	p.StrokeLines(style, p.ClipLinesXY(points)...)
 }
 
-// marks is the plot.Plotter for a figure's grid and layers.
+// across draws a line through the panel at a value of one axis. A level line
+// stops short of the tags.
+func (p panel) across(style draw.LineStyle, value float64, upright bool) {
+	if upright {
+		if x := p.X(p.x.Norm(value)); p.ContainsX(x) {
+			p.StrokeLine2(style, x, p.Min.Y, x, p.Max.Y)
+		}
+		return
+	}
+	left := p.Min.X
+	if len(p.tags.list) > 0 && p.tags.right(p)+leader < p.Max.X {
+		left = p.tags.right(p) + leader
+	}
+	if y := p.Y(p.y.Norm(value)); p.ContainsY(y) {
+		p.StrokeLine2(style, left, y, p.Max.X, y)
+	}
+}
+
+// marks is the plot.Plotter for a figure's grid, layers and tags.
 type marks struct {
 	layers      []Layer
 	uprightGrid bool
+	tags        tags
 }
 
 // Plot implements plot.Plotter.
 func (m marks) Plot(c draw.Canvas, plt *plot.Plot) {
-	p := panel{c, &plt.X, &plt.Y}
+	m.tags.style.Handler = plt.TextHandler
+	p := panel{c, &plt.X, &plt.Y, m.tags}
 	m.grid(p)
 	for _, l := range m.layers {
 		l.draw(p)
 	}
+	m.tags.draw(p)
+}
+
+// GlyphBoxes implements plot.GlyphBoxer. It finds the tags room also when the
+// plot is drawn narrower than planned.
+func (m marks) GlyphBoxes(plt *plot.Plot) []plot.GlyphBox {
+	if len(m.tags.list) == 0 {
+		return nil
+	}
+	return []plot.GlyphBox{{X: plt.X.Norm(m.tags.x), Rectangle: vg.Rectangle{Min: vg.Point{X: 4 - m.tags.width}}}}
 }
 
 func (m marks) grid(p panel) {
@@ -45,13 +76,8 @@ func (m marks) grid(p panel) {
 		axis = p.x
 	}
 	for _, tick := range axis.Tick.Marker.Ticks(axis.Min, axis.Max) {
-		share := axis.Norm(tick.Value)
-		switch {
-		case tick.IsMinor() || !(share > 0 && share <= 1):
-		case m.uprightGrid:
-			p.StrokeLine2(style, p.X(share), p.Min.Y, p.X(share), p.Max.Y)
-		default:
-			p.StrokeLine2(style, p.Min.X, p.Y(share), p.Max.X, p.Y(share))
+		if !tick.IsMinor() && tick.Value != axis.Min {
+			p.across(style, tick.Value, m.uprightGrid)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -46,9 +45,10 @@ func newTags(style text.Style, list []Tag, most vg.Length) tags {
 	return t
 }
 
-// Plot implements plot.Plotter.
-func (t tags) Plot(c draw.Canvas, plt *plot.Plot) {
-	p := panel{c, &plt.X, &plt.Y}
+// right returns where the names end.
+func (t tags) right(p panel) vg.Length { return max(p.X(p.x.Norm(t.x)), p.Min.X) - leader }
+
+func (t tags) draw(p panel) {
 	var shown []Tag
 	var starts []vg.Point
 	var heights []vg.Length
@@ -62,19 +62,13 @@ func (t tags) Plot(c draw.Canvas, plt *plot.Plot) {
 	// In a low panel the names shrink rather than overprint.
 	style.Font.Size = min(style.Font.Size, p.Size().Y/vg.Length(len(shown)+1)/1.15)
 	gap := 1.15 * style.Font.Size
-	right := max(p.X(p.x.Norm(t.x)), p.Min.X) - leader
+	right := t.right(p)
 	for i, y := range spread(heights, gap, p.Min.Y+gap/2, p.Max.Y-gap/2) {
 		style.Color = legible(shown[i].Color)
-		write(c, style, vg.Point{X: right, Y: y}, shown[i].Name)
+		write(p.Canvas, style, vg.Point{X: right, Y: y}, shown[i].Name)
 		dotted := draw.LineStyle{Color: shown[i].Color, Width: 0.6, Dashes: []vg.Length{1, 1}}
-		c.StrokeLine2(dotted, right+2, y, starts[i].X-1.5, starts[i].Y)
+		p.StrokeLine2(dotted, right+2, y, starts[i].X-1.5, starts[i].Y)
 	}
-}
-
-// GlyphBoxes implements plot.GlyphBoxer. It finds the names room also when the
-// plot is drawn narrower than planned.
-func (t tags) GlyphBoxes(plt *plot.Plot) []plot.GlyphBox {
-	return []plot.GlyphBox{{X: plt.X.Norm(t.x), Rectangle: vg.Rectangle{Min: vg.Point{X: 4 - t.width}}}}
 }
 
 // spread moves rising positions as little as it can, in least squares, to keep

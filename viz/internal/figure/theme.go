@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 
 	xfont "golang.org/x/image/font"
 	"gonum.org/v1/plot"
@@ -18,8 +19,6 @@ var (
 	Blue       = rgb(0x0072b2)
 	Vermillion = rgb(0xd55e00)
 	PaleBlue   = rgb(0xa9cfe8)
-	PaleOrange = rgb(0xf0b78c)
-	Grey       = rgb(0xc4c4c4) // data in the background
 	Slate      = rgb(0x595959) // reference lines, axes and notes
 	Ink        = rgb(0x1a1a1a)
 
@@ -40,6 +39,14 @@ const (
 )
 
 const margin vg.Length = 10
+
+// Grey is the colour of each of n curves in the background. It is fainter the
+// more there are, so that their density shows.
+func Grey(n int) color.NRGBA {
+	grey := rgb(0x8c8c8c)
+	grey.A = uint8(min(max(600/math.Sqrt(float64(n)), 40), 150))
+	return grey
+}
 
 func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
@@ -82,8 +89,21 @@ func (t theme) newPlot() *plot.Plot {
 		a.Tick.Length = 4
 		a.Padding = 0
 		a.Label.Padding = 4
+		a.Label.TextStyle.Handler = axisLabel{t.handler}
 	}
+	p.Y.Padding = t.label.Width(" ") // gonum measures this gap with the label's handler
 	return p
+}
+
+// axisLabel sets an axis's label while claiming no width for it. gonum reserves
+// that width around the mean of the limits, which on a log axis is near one end,
+// and so squeezes the panel.
+type axisLabel struct{ lettering.Handler }
+
+// Box implements text.Handler.
+func (h axisLabel) Box(line string, fnt font.Font) (width, height, depth vg.Length) {
+	_, height, depth = h.Handler.Box(line, fnt)
+	return 0, height, depth
 }
 
 // restyle keeps the alignment that gonum chose.

@@ -57,9 +57,9 @@ func Text(s string) string {
 		case symbols[r] != "":
 			b.WriteString(`\ensuremath{` + symbol(r) + "}")
 		case strings.ContainsRune(superscripts, r):
-			b.WriteString(`\ensuremath{^{` + symbol(r) + "}}{}")
+			i += script(&b, "^", superscripts, runes[i:]) - 1
 		case strings.ContainsRune(subscripts, r):
-			b.WriteString(`\ensuremath{_{` + symbol(r) + "}}{}")
+			i += script(&b, "_", subscripts, runes[i:]) - 1
 		case unicode.IsSpace(r) || !unicode.IsGraphic(r):
 			b.WriteByte(' ')
 		case r == '-' && next == '-': // would join into a dash
@@ -69,6 +69,18 @@ func Text(s string) string {
 		}
 	}
 	return b.String()
+}
+
+// script writes the leading runes that are in set as one superscript or
+// subscript, and returns their number.
+func script(b *strings.Builder, mark, set string, runes []rune) int {
+	b.WriteString(`\ensuremath{` + mark + "{")
+	n := 0
+	for ; n < len(runes) && strings.ContainsRune(set, runes[n]); n++ {
+		b.WriteString(symbol(runes[n]))
+	}
+	b.WriteString("}}")
+	return n
 }
 
 // symbol returns r for math mode, at its ordinary size.

@@ -1,6 +1,7 @@
 package lettering
 
 import (
+	"sync"
 	"unicode"
 
 	xfont "golang.org/x/image/font"
@@ -13,10 +14,36 @@ import (
 // em is the size at which glyphs are read; it is large to keep their precision.
 const em fixed.Int26_6 = 2048
 
-func has(f *sfnt.Font, r rune) bool {
-	index, err := f.GlyphIndex(nil, r)
-	return err == nil && index != 0
+// A glyph holds one character's measures in font units. Index 0 means absent.
+type glyph struct {
+	index   sfnt.GlyphIndex
+	ink     fixed.Rectangle26_6
+	advance fixed.Int26_6
 }
+
+type glyphKey struct {
+	font *sfnt.Font
+	r    rune
+}
+
+// glyphs spares parsing a glyph each of the many times that a label is measured.
+var glyphs sync.Map
+
+func lookup(f *sfnt.Font, r rune) glyph {
+	if known, ok := glyphs.Load(glyphKey{f, r}); ok {
+		return known.(glyph)
+	}
+	var g glyph
+	if index, err := f.GlyphIndex(nil, r); err == nil {
+		if ink, advance, err := f.GlyphBounds(nil, index, em, xfont.HintingNone); err == nil {
+			g = glyph{index, ink, advance}
+		}
+	}
+	glyphs.Store(glyphKey{f, r}, g)
+	return g
+}
+
+func has(f *sfnt.Font, r rune) bool { return lookup(f, r).index != 0 }
 
 // point converts from font units, whose y points down.
 func point(face font.Face, p fixed.Point26_6) vg.Point {
@@ -26,13 +53,10 @@ func point(face font.Face, p fixed.Point26_6) vg.Point {
 // measure returns the box around r's ink and how far r moves the pen. What the
 // face lacks is taken to be as wide as a Chinese character.
 func measure(face font.Face, r rune) (ink vg.Rectangle, advance vg.Length) {
-	var buf sfnt.Buffer
-	if index, err := face.Face.GlyphIndex(&buf, r); err == nil && index != 0 {
-		if box, step, err := face.Face.GlyphBounds(&buf, index, em, xfont.HintingNone); err == nil {
-			top, bottom := point(face, box.Min), point(face, box.Max)
-			ink = vg.Rectangle{Min: vg.Point{X: top.X, Y: bottom.Y}, Max: vg.Point{X: bottom.X, Y: top.Y}}
-			return ink, point(face, fixed.Point26_6{X: step}).X
-		}
+	if g := lookup(face.Face, r); g.index != 0 {
+		top, bottom := point(face, g.ink.Min), point(face, g.ink.Max)
+		ink = vg.Rectangle{Min: vg.Point{X: top.X, Y: bottom.Y}, Max: vg.Point{X: bottom.X, Y: top.Y}}
+		return ink, point(face, fixed.Point26_6{X: g.advance}).X
 	}
 	if unicode.IsMark(r) {
 		return ink, 0
@@ -45,9 +69,7 @@ func outline(face font.Face, s string, pen vg.Point) vg.Path {
 	var path vg.Path
 	var buf sfnt.Buffer
 	for _, r := range s {
-		// Layout has found the glyph, so only a damaged font fails here.
-		index, _ := face.Face.GlyphIndex(&buf, r)
-		segments, _ := face.Face.LoadGlyph(&buf, index, em, nil)
+		segments, _ := face.Face.LoadGlyph(&buf, lookup(face.Face, r).index, em, nil) // lookup has loaded it once
 		var from vg.Point
 		for _, segment := range segments {
 			arg := func(i int) vg.Point { return pen.Add(point(face, segment.Args[i])) }

@@ -15,7 +15,7 @@ import (
 // wideFonts are files with many scripts or symbols that Linux, macOS and
 // Windows commonly have, in order of preference.
 var wideFonts = []string{
-	"dejavusans.ttf", "notosanscjk-regular.ttc", "wqy-microhei.ttc", "wqy-zenhei.ttc", "droidsansfallbackfull.ttf",
+	"dejavusans.ttf", "notosanscjk-regular.ttc", "droidsansfallbackfull.ttf",
 	"arial unicode.ttf", "hiragino sans gb.ttc", "applesdgothicneo.ttc",
 	"seguisym.ttf", "msyh.ttc", "malgun.ttf",
 }

@@ -94,7 +94,7 @@ func (p *parser) root() string {
 		return element("msqrt", p.argument())
 	}
 	var index string
-	for p.peek() != "]" && p.err == nil {
+	for p.peek() != "]" && p.rest != "" {
 		index += p.scripted().xml
 	}
 	p.expect("]")

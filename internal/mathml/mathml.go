@@ -53,8 +53,12 @@ type atom struct {
 type parser struct {
 	rest     string
 	alphabet *alphabet // nil is the usual italic
+	depth    int
 	err      error
 }
+
+// maxDepth is far beyond any formula, and well within the stack.
+const maxDepth = 200
 
 // fail records the first error and drops the input, which ends every loop.
 func (p *parser) fail(format string, args ...any) {
@@ -125,7 +129,7 @@ func (p *parser) scripted() atom {
 	if number := numberPattern.FindString(p.rest); number != "" {
 		p.rest = p.rest[len(number):]
 		base.xml = element("mn", p.alphabet.spell(number))
-	} else if !strings.Contains("^_'", p.peek()) {
+	} else if token := p.peek(); token != "^" && token != "_" && token != "'" {
 		base = p.atom()
 	}
 	stacked := base.class == limit || base.class == large
@@ -169,6 +173,11 @@ func attach(base, sub, sup string, stacked bool) string {
 func (p *parser) argument() string { return p.atom().xml }
 
 func (p *parser) atom() atom {
+	p.depth++
+	defer func() { p.depth-- }()
+	if p.depth > maxDepth {
+		p.fail("groups are nested too deeply")
+	}
 	token := p.next()
 	if a, ok := symbols[token]; ok {
 		return a

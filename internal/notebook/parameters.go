@@ -63,45 +63,76 @@ func (nb *Notebook) makeRoom(parameters []Parameter) (*Cell, error) {
 // declared lists the variables that a cell declares at its top level. It reads
 // tokens, since a cell is neither a Go file nor a function's body.
 func declared(code string) []string {
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(code)), []byte(code), nil, 0)
-	var (
-		names, list []string
-		depth       int
-		start       = true // nothing but names and commas since the statement began
-		isVar       bool   // the statement is a var declaration
-	)
-	for {
-		_, tok, literal := s.Scan()
-		if start && tok == token.IDENT && len(list) == 0 || start && tok == token.COMMA {
-			if tok == token.COMMA {
-				_, _, literal = s.Scan()
+	var names []string
+	for _, statement := range statements(code) {
+		first := statement[0].tok
+		switch {
+		case first == token.VAR && len(statement) > 1 && statement[1].tok == token.LPAREN:
+			for _, spec := range statements(statement[1].text) {
+				list, _ := leadingNames(spec)
+				names = append(names, list...)
 			}
-			list = append(list, literal)
-			continue
-		}
-		if isVar || tok == token.DEFINE {
+		case first == token.VAR:
+			list, _ := leadingNames(statement[1:])
 			names = append(names, list...)
-		}
-		opensGroup := start && isVar && len(list) == 0 && tok == token.LPAREN
-		start, list = false, nil
-		switch tok {
-		case token.EOF:
-			return slices.DeleteFunc(names, func(name string) bool { return name == "_" })
-		case token.VAR:
-			if depth == 0 {
-				start, isVar = true, true
+		default:
+			if list, next := leadingNames(statement); next == token.DEFINE {
+				names = append(names, list...)
 			}
-		case token.LPAREN, token.LBRACK, token.LBRACE:
-			depth++
-			start = opensGroup
-		case token.RPAREN, token.RBRACK, token.RBRACE:
-			depth--
-		case token.SEMICOLON:
-			isVar = isVar && depth > 0
-			start = depth == 0 || isVar && depth == 1
 		}
 	}
+	return names
+}
+
+// A word is a token, or a pair of brackets with the code between them as its text.
+type word struct {
+	tok  token.Token
+	text string
+}
+
+// statements splits code at the semicolons outside brackets. None is empty.
+func statements(code string) [][]word {
+	var s scanner.Scanner
+	file := token.NewFileSet().AddFile("", -1, len(code))
+	s.Init(file, []byte(code), nil, 0)
+	var (
+		all           [][]word
+		current       []word
+		depth, opened int
+	)
+	for {
+		pos, tok, text := s.Scan()
+		switch {
+		case tok == token.LPAREN || tok == token.LBRACK || tok == token.LBRACE:
+			if depth++; depth == 1 {
+				current, opened = append(current, word{tok: tok}), file.Offset(pos)+1
+			}
+		case depth > 0 && (tok == token.RPAREN || tok == token.RBRACK || tok == token.RBRACE):
+			if depth--; depth == 0 {
+				current[len(current)-1].text = code[opened:file.Offset(pos)]
+			}
+		case tok == token.EOF:
+			return all
+		case depth > 0:
+		case tok != token.SEMICOLON:
+			current = append(current, word{tok, text})
+		case len(current) > 0:
+			all, current = append(all, current), nil
+		}
+	}
+}
+
+// leadingNames returns the list of names that starts a statement, and the token after it.
+func leadingNames(words []word) (names []string, next token.Token) {
+	for i, w := range words {
+		switch {
+		case i%2 == 0 && w.tok != token.IDENT, i%2 == 1 && w.tok != token.COMMA:
+			return names, w.tok
+		case w.tok == token.IDENT && w.text != "_":
+			names = append(names, w.text)
+		}
+	}
+	return names, token.SEMICOLON
 }
 
 // assignments returns the cell that gives the variables their new values. Each

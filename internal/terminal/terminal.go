@@ -63,9 +63,7 @@ func (s *stream) Write(p []byte) (int, error) {
 	c := s.console
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.bar != nil {
-		_ = c.bar.Clear()
-	}
+	c.erase()
 	if len(p) > 0 {
 		c.midLine = p[len(p)-1] != '\n'
 	}
@@ -109,10 +107,15 @@ func (c *Console) draw(u progress.Update, width int) {
 	_ = c.bar.Set64(done)
 }
 
-func (c *Console) dropBar() {
+// erase blanks the bar, unless output has taken its line.
+func (c *Console) erase() {
 	if c.bar != nil && !c.midLine {
 		_ = c.bar.Clear()
 	}
+}
+
+func (c *Console) dropBar() {
+	c.erase()
 	c.bar = nil
 }
 

@@ -23,6 +23,7 @@ var (
 		`|\\.` + // an escaped character, such as a dollar sign
 		`|\$\$[^\x00]+?\$\$` +
 		`|\$(?:\\.|[^\\$\n\x00]|\n[^\n$\x00])+\$\d?`)
+	prices             = regexp.MustCompile(`(?s)^\$(?:.*\$\d|\d.*\s\$)$`) // as in "$5 or $6" and "$5 for $x$"
 	placeholderPattern = regexp.MustCompile("\ue000(\\d+)\ue001")
 	tagOrPlaceholder   = regexp.MustCompile(anyTag.String() + "|" + placeholderPattern.String())
 )
@@ -43,12 +44,12 @@ func cutFormulas(source string, code []text.Segment) (rest string, formulas []st
 		start, end := done+at[0], done+at[1]
 		b.WriteString(source[done:start])
 		switch match := source[start:end]; {
-		case strings.HasPrefix(match, `\begin`), match[0] == '$' && strings.HasSuffix(match, "$"):
-			fmt.Fprintf(&b, placeholder, len(formulas))
-			formulas = append(formulas, match)
-		case match[0] == '$': // prices, as in "$5 or $6": only the first sign is settled
+		case prices.MatchString(match): // only the first dollar sign is settled
 			b.WriteByte('$')
 			end = start + 1
+		case match[0] == '$' || strings.HasPrefix(match, `\begin`):
+			fmt.Fprintf(&b, placeholder, len(formulas))
+			formulas = append(formulas, match)
 		default:
 			b.WriteString(match)
 		}

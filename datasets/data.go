@@ -1,14 +1,16 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/stonotes/stonotes/internal/spell"
 	"github.com/stonotes/stonotes/internal/table"
+	"github.com/stonotes/stonotes/internal/tablefile"
 	"github.com/stonotes/stonotes/stonet"
 )
 
@@ -48,7 +50,7 @@ func (b *dataBuilder) build() (x, y mat.Matrix, err error) {
 	}
 	predictors := b.predictors(roles)
 	if len(predictors) == 0 {
-		return nil, nil, fmt.Errorf("%s has no column left to be a predictor; check Columns against its columns %q", b.table.Source, firstFew(b.table.Names()))
+		return nil, nil, fmt.Errorf("%s has no column left to be a predictor; check Columns against its columns, %s", b.table.Source, spell.List(b.table.Names()))
 	}
 	b.cfg.Predictors = slices.Concat(predictors, optional(b.cols.Treatment))
 	if x, err = b.matrix(b.cfg.Predictors); err != nil {
@@ -69,15 +71,20 @@ func (b *dataBuilder) predictors(roles map[string]string) []string {
 	if len(b.cols.Predictors) > 0 {
 		return slices.DeleteFunc(slices.Clone(b.cols.Predictors), func(name string) bool { return roles[name] == "excluded" })
 	}
-	var names []string
+	var names, empty []string
 	for _, c := range b.table.Columns {
 		switch {
 		case roles[c.Name] != "":
 		case c.RowNames && b.cols.Response != "":
 			b.note("%q holds the row names, so it is not a predictor; list it in Columns.Predictors to use it", c.Name)
+		case b.cols.Response != "" && c.Missing() == len(c.Values):
+			empty = append(empty, c.Name)
 		default:
 			names = append(names, c.Name)
 		}
+	}
+	if len(empty) > 0 {
+		b.note("set aside %s, in which every cell is missing", spell.List(empty))
 	}
 	return names
 }
@@ -99,13 +106,14 @@ func (b *dataBuilder) groups() error {
 
 // matrix converts the named columns and records the levels of the categories.
 func (b *dataBuilder) matrix(names []string) (mat.Matrix, error) {
+	byName := make(map[string]*table.Column, len(b.table.Columns))
+	for _, c := range b.table.Columns {
+		byName[c.Name] = c
+	}
 	columns := make(columnMatrix, len(names))
 	for j, name := range names {
-		c, err := b.table.Column(name)
+		c, err := b.convert(byName[name])
 		if err != nil {
-			return nil, err
-		}
-		if c, err = b.convert(c); err != nil {
 			return nil, err
 		}
 		if c.Kind == table.Text && len(c.Levels) > 0 {
@@ -118,16 +126,16 @@ func (b *dataBuilder) matrix(names []string) (mat.Matrix, error) {
 
 // convert returns c as a Number or a Text column.
 func (b *dataBuilder) convert(c *table.Column) (*table.Column, error) {
-	optional := b.cols.Response == "" && len(b.cols.Predictors) == 0
+	lenient := b.cols.Response == "" && len(b.cols.Predictors) == 0
 	numeric := slices.Contains(b.cols.Numeric, c.Name)
 	switch {
 	case c.Kind == table.Boolean && !numeric:
 		return &table.Column{Kind: table.Text, Values: c.Values, Levels: []string{"false", "true"}}, nil
 	case slices.Contains(b.cols.Categorical, c.Name):
 		return c.Categories(), nil
-	case c.Kind == table.Text && !numeric && (c.Flaw == "" || optional):
+	case c.Kind == table.Text && !numeric && (c.Flaw == "" || lenient):
 		return c, nil
-	case c.Kind == table.Text && !numeric:
+	case c.Flaw != "" && !lenient && (c.Kind == table.Number || !numeric):
 		return nil, fmt.Errorf("%s; or name the column in Columns.Categorical or Columns.Exclude", c.Flaw)
 	case c.Kind == table.Date:
 		b.note("the dates in %q count as days since 1970-01-01", c.Name)
@@ -140,7 +148,7 @@ func (b *dataBuilder) convert(c *table.Column) (*table.Column, error) {
 	switch {
 	case row < 0:
 		return c, nil
-	case optional && !numeric:
+	case lenient && !numeric:
 		return c.Categories(), nil
 	}
 	return nil, fmt.Errorf(`%s: the value is infinite (%s); correct it, or add "Inf" and "-Inf" to ReadConfig.Missing`, place(b.table, c, row), c.Label(row))
@@ -155,18 +163,21 @@ func asNumbers(t *table.Table, c *table.Column) (*table.Column, error) {
 	if c.Kind == table.Number || c.Kind == table.Boolean {
 		return &table.Column{Name: c.Name, Values: c.Values}, nil
 	}
+	if c.Numbers != nil {
+		return &table.Column{Name: c.Name, Values: c.Numbers}, nil
+	}
 	values := slices.Clone(c.Values)
 	for row, v := range values {
 		if c.Kind == table.Date || math.IsNaN(v) {
 			values[row] = v / table.SecondsPerDay
 			continue
 		}
-		var err error
-		if values[row], err = strconv.ParseFloat(c.Label(row), 64); err == nil {
+		var ok bool
+		if values[row], ok = tablefile.ParseNumber(c.Label(row)); ok {
 			continue
 		}
 		if c.Flaw != "" {
-			return nil, fmt.Errorf("%s", c.Flaw)
+			return nil, errors.New(c.Flaw)
 		}
 		return nil, fmt.Errorf("%s: %q is not a number; use the column as text, or add the value to ReadConfig.Missing", place(t, c, row), c.Label(row))
 	}

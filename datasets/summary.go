@@ -24,6 +24,7 @@ func (t *Table) Summary() stonet.Summary {
 		Notes:    slices.Clone(content.Notes),
 		Warnings: slices.Clone(content.Doubts),
 	}
+	var flaws []string
 	for _, c := range content.Columns {
 		if c.Kind == table.Number {
 			s.Table = append(s.Table, stonet.Column{Name: c.Name, Numbers: slices.Clone(c.Values)})
@@ -31,9 +32,13 @@ func (t *Table) Summary() stonet.Summary {
 			s.Table = append(s.Table, stonet.Column{Name: c.Name, Text: c.Labels()})
 		}
 		if c.Flaw != "" {
-			s.Warnings = append(s.Warnings, c.Flaw)
+			flaws = append(flaws, c.Flaw)
 		}
 	}
+	if extra := len(flaws) - mostListed; extra > 0 {
+		flaws = append(flaws[:mostListed], fmt.Sprintf("there are such cells in %s more", number.Count(extra, "column")))
+	}
+	s.Warnings = append(s.Warnings, flaws...)
 	return s
 }
 
@@ -65,13 +70,14 @@ func tableFacts(t *table.Table) []stonet.Fact {
 	return append(facts, stonet.Fact{Name: "Missing cells", Value: firstFew(missing)})
 }
 
+const mostListed = 12
+
 func firstFew(items []string) string {
-	const most = 12
 	switch {
 	case len(items) == 0:
 		return "none"
-	case len(items) > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	case len(items) > mostListed:
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:mostListed], ", "), len(items)-mostListed)
 	}
 	return strings.Join(items, ", ")
 }

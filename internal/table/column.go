@@ -33,9 +33,13 @@ type Column struct {
 	Levels   []string  // the distinct labels of a Text column, sorted
 	RowNames bool      // the column labels the rows and measures nothing
 
-	// Flaw is set on a Text column that was probably meant as something else.
-	// It names the first cell in the way, and the remedy.
+	// Flaw is set on a column that was probably not meant as it was read. It
+	// names the first cell in the way, and the remedy.
 	Flaw string
+
+	// Numbers is set on a Text column that can also be taken as numbers, such as
+	// 007 or 5%. It has one value for each row.
+	Numbers []float64
 }
 
 // NewText returns a Text column of the given cells, where "" is missing.

@@ -56,17 +56,27 @@ func (t *Table) Subset(rows []int) *Table {
 	columns := make([]*Column, len(t.Columns))
 	for j, c := range t.Columns {
 		part := *c
-		part.Values = make([]float64, len(rows))
-		for i, row := range rows {
-			part.Values[i] = c.Values[row]
+		part.Values, part.Numbers = pick(c.Values, rows), pick(c.Numbers, rows)
+		if c.Kind == Text { // keep only the levels that are left
+			recoded := part.Categories()
+			part.Values, part.Levels = recoded.Values, recoded.Levels
+		} else {
+			part.Flaw = "" // the cell that it names may be gone
 		}
 		columns[j] = &part
-		if c.Kind == Text {
-			columns[j] = part.Categories()
-			columns[j].Flaw, columns[j].RowNames = c.Flaw, c.RowNames
-		}
 	}
 	return t.With(columns)
+}
+
+func pick(values []float64, rows []int) []float64 {
+	if values == nil {
+		return nil
+	}
+	picked := make([]float64, len(rows))
+	for i, row := range rows {
+		picked[i] = values[row]
+	}
+	return picked
 }
 
 // Missing returns the number of missing cells.

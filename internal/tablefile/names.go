@@ -1,0 +1,66 @@
+package tablefile
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/stonotes/stonotes/internal/table"
+)
+
+// nameColumns gives each column a name of its own. The first use of a name
+// keeps it.
+func (r *reader) nameColumns(header *row, firstLine int, p profile) layout {
+	l := layout{header: header, firstLine: firstLine, names: make([]string, p.width), fewest: p.width, hasNumbers: p.typed > 0}
+	if header != nil {
+		l.names, l.fewest = make([]string, len(header.cells)), 1
+		for j, cell := range header.cells {
+			if l.names[j] = strings.ReplaceAll(r.clean(cell), "\n", " "); l.names[j] != "" {
+				l.fewest = j + 1
+			}
+		}
+	}
+	taken, seen := table.NewNames(l.names), map[string]bool{}
+	l.unnamed = make([]bool, len(l.names))
+	for j, name := range l.names {
+		switch {
+		case name == "":
+			l.names[j], l.unnamed[j] = taken.Claim("x"+strconv.Itoa(j+1)), true
+		case seen[name]:
+			l.names[j] = taken.Claim(name)
+			r.doubtOn(l.names[j], "the header repeats names, so the later columns were renamed %s")
+		}
+		seen[name] = true
+	}
+	return l
+}
+
+// rowNameHeaders are what pandas and R call row names that they have read back.
+var rowNameHeaders = setOf("Unnamed: 0", "rownames", "row.names", "...1")
+
+// tidy drops the columns with neither a name nor a value, and marks row names.
+func (r *reader) tidy(columns []*table.Column, l layout) []*table.Column {
+	var kept []*table.Column
+	for j, c := range columns {
+		switch unnamed := l.unnamed[j] && l.header != nil; {
+		case l.unnamed[j] && c.Missing() == len(c.Values):
+			r.note("dropped the columns with no name and no values")
+			continue
+		case len(kept) == 0 && len(columns) > 1 && (unnamed || rowNameHeaders[c.Name]) && labelsRows(c):
+			c.RowNames = true
+			r.noteOn(c.Name, "the first column, %s, holds row names and is a predictor only if listed")
+		case unnamed:
+			r.noteOn(c.Name, "columns with no name were named by their position: %s")
+		}
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+// labelsRows reports whether c could be row names: all different, and no fractions.
+func labelsRows(c *table.Column) bool {
+	values := slices.Sorted(slices.Values(c.Values))
+	return len(slices.Compact(values)) == len(c.Values) &&
+		!slices.ContainsFunc(c.Values, func(v float64) bool { return v != math.Trunc(v) })
+}

@@ -17,7 +17,7 @@ type Columns struct {
 	Group          string   // rows with the same value stay together in splits and folds; "" means none
 
 	Predictors []string // nil means every column with no other role, except row names
-	Exclude    []string // columns to leave out
+	Exclude    []string // columns to leave out of that
 
 	// Text and booleans are categories, and so is a response with exactly two
 	// values. These lists overrule that.
@@ -56,7 +56,7 @@ func (cols Columns) roles(t *table.Table) (map[string]string, error) {
 				return nil, err
 			}
 			switch old := roles[name]; {
-			case old == "" || role == "excluded" && old != "response" && old != "treatment":
+			case old == "", role == "excluded" && (old == role || old == "group"):
 			case old == role:
 				return nil, fmt.Errorf("%q is listed twice as %s; list it once", name, role)
 			default:

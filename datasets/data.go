@@ -69,7 +69,7 @@ func (b *dataBuilder) build() (x, y mat.Matrix, err error) {
 
 func (b *dataBuilder) predictors(roles map[string]string) []string {
 	if len(b.cols.Predictors) > 0 {
-		return slices.DeleteFunc(slices.Clone(b.cols.Predictors), func(name string) bool { return roles[name] == "excluded" })
+		return b.cols.Predictors
 	}
 	var names, empty []string
 	for _, c := range b.table.Columns {

@@ -3,62 +3,78 @@
 package catalogue
 
 import (
-	"context"
-	"embed"
 	"fmt"
+	"path"
+	"slices"
+	"strings"
 
 	"github.com/stonotes/stonotes/internal/spell"
 	"github.com/stonotes/stonotes/internal/table"
-	"github.com/stonotes/stonotes/internal/tablefile"
 )
 
 // Entry describes one data set.
 type Entry struct {
-	Name, Title           string
-	Credit, Licence, Home string
+	Name, Title string
+	Credit
+	Note string // what to know before using it
 
-	Response    string
-	Categorical []string
+	Rows, Columns int
+	TrainRows     int // the first rows are the official training set; 0 if there is none
+	Roles
+
+	files    []string // under "upstream"; nil if the set is embedded or has no download
+	prepare  func(*recipe) *table.Table
+	digits   int    // the significant digits that are kept; 0 keeps all
+	prepared string // the finished table, under "prepared"; "" if the set is embedded
+	effect   func(*recipe, *table.Table) *Effect
 }
 
-//go:embed embedded/*.csv.gz
-var embedded embed.FS
-
-var entries = []Entry{
-	{
-		Name: "diabetes", Title: "Progression of diabetes a year after ten baseline measurements", Response: "progression",
-		Credit:  "Efron, Hastie, Johnstone and Tibshirani (2004), Annals of Statistics 32(2)",
-		Licence: "BSD-3-Clause, as distributed with scikit-learn", Home: "https://www4.stat.ncsu.edu/~boos/var.select/diabetes.html",
-	},
-	{
-		Name: "wisconsin", Title: "Diagnosis of breast tumours from images of cell nuclei", Response: "diagnosis",
-		Credit:  "Wolberg, Street and Mangasarian (1995)",
-		Licence: "BSD-3-Clause, as distributed with scikit-learn", Home: "https://archive.ics.uci.edu/dataset/17",
-	},
-	{
-		Name: "digits", Title: "Handwritten digits of 8 by 8 pixels", Response: "digit", Categorical: []string{"digit"},
-		Credit:  "Alpaydin and Kaynak (1998)",
-		Licence: "BSD-3-Clause, as distributed with scikit-learn", Home: "https://archive.ics.uci.edu/dataset/80",
-	},
+// Credit says who made a data set, on what terms, and where it is published.
+type Credit struct {
+	Makers, Licence, Home string
 }
 
-// Find returns the entry with the given name.
+// Roles are the parts that a data set's columns usually play.
+type Roles struct {
+	Response, Treatment string
+	Exclude             []string
+	Class               bool   // the response is a class although it has more than two numbers
+	Intermediate        string // how the names of the intermediate variables begin
+}
+
+// Effect is the known effect of a treatment.
+type Effect struct {
+	Estimand string
+	Value    float64
+}
+
+// Embedded reports whether the data set is part of the program.
+func (e Entry) Embedded() bool { return e.prepared == "" }
+
+// Downloadable reports whether the data set can be fetched from the network.
+func (e Entry) Downloadable() bool { return e.files != nil }
+
+// Entries returns every data set.
+func Entries() []Entry {
+	return slices.Concat(embeddedSets(), regressionSets(), classificationSets(), causalSets(), cellLineSets())
+}
+
+// Find returns the entry with the given name, or with that name on its prepared
+// file. Case does not matter, and a hyphen stands for an underscore.
 func Find(name string) (Entry, error) {
-	var names []string
-	for _, e := range entries {
-		if e.Name == name {
+	key := strings.ReplaceAll(strings.ToLower(name), "-", "_")
+	var all, alike []string
+	for _, e := range Entries() {
+		if e.Name == key || path.Base(e.prepared) == key+".csv.gz" {
 			return e, nil
 		}
-		names = append(names, e.Name)
+		if all = append(all, e.Name); key != "" && strings.Contains(e.Name, key) {
+			alike = append(alike, e.Name)
+		}
 	}
-	return Entry{}, fmt.Errorf("there is no data set %q; %s", name, spell.Hint(name, names))
-}
-
-// Load returns the entry's table.
-func (e Entry) Load(ctx context.Context) (*table.Table, error) {
-	content, err := embedded.ReadFile("embedded/" + e.Name + ".csv.gz")
-	if err != nil {
-		return nil, err
+	hint := spell.Hint(key, all)
+	if alike != nil {
+		hint = "choose from " + spell.List(alike)
 	}
-	return tablefile.ReadBytes(ctx, e.Name, content, tablefile.Options{})
+	return Entry{}, fmt.Errorf(`there is no data set %q ("stonotes data list" shows them all); %s`, name, hint)
 }

@@ -47,7 +47,7 @@ type survey struct {
 func (r *reader) surveyNumbers(b *builder) *survey {
 	s := &survey{builder: b}
 	s.tally = b.tally(func(text string) (float64, bool) {
-		point, comma := parseSpelled(text, '.'), parseSpelled(text, ',')
+		point, comma := parseSpelled(leadingMinus(text), '.'), parseSpelled(leadingMinus(text), ',')
 		point.ok, comma.ok = point.ok && r.opt.Decimal != ',', comma.ok && r.opt.Decimal != '.'
 		switch {
 		case point.ok && !comma.ok && s.point == nil:
@@ -96,9 +96,11 @@ func (r *reader) numberColumn(s *survey, marks decimalMarks) (*table.Column, err
 		}
 	}
 
-	var codes, fractions, grouped, provenGroups bool
+	var codes, fractions, grouped, provenGroups, accountants bool
 	numbers := b.tally(func(text string) (float64, bool) {
-		n := parseSpelled(text, cmp.Or(decimal, '.'))
+		signed := leadingMinus(text)
+		accountants = accountants || signed != text
+		n := parseSpelled(signed, cmp.Or(decimal, '.'))
 		codes, fractions, grouped = codes || n.code, fractions || n.mark != 0, grouped || n.grouped
 		provenGroups = provenGroups || n.grouped && (n.mark != 0 || math.Abs(n.value) >= 1e6)
 		return n.value, n.ok
@@ -114,6 +116,9 @@ func (r *reader) numberColumn(s *survey, marks decimalMarks) (*table.Column, err
 		r.doubtOn(b.name, "a mark before three digits in %s was read as a thousands mark; if it is the decimal mark, set ReadConfig.Decimal")
 	case grouped:
 		r.noteOn(b.name, "the numbers in %s have thousands marks")
+	}
+	if accountants {
+		r.doubtOn(b.name, "numbers in brackets or before a minus sign in %s were read as negative; if they are labels, name the column in ReadConfig.Text")
 	}
 	if fractions {
 		r.remarkOnMark(b.name, decimal, marks)

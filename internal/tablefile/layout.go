@@ -236,7 +236,7 @@ func isFraction(cell string) bool {
 }
 
 // unit matches what stands in a row of units.
-var unit = regexp.MustCompile(`^([\[(].*[\])]|[%‰\p{Sc}]|°.?|` +
+var unit = regexp.MustCompile(`^([\[(].*[^\d.,].*[\])]|[\[(]1?[\])]|[%‰\p{Sc}]|°.?|` +
 	`[kMGdcmµμunp]?(g|m|s|l|L|mol|M|Pa|W|Wh|V|A|J|N|K|Hz|bar|cal|U|IU)[23²³]?([/·*].+)?|1/.+|` +
 	`(?i:years?|yrs?|months?|weeks?|days?|hours?|h|min|sec|mmHg|bpm|ppm|ppb|lbs?|oz|ft|in|deg.?|units?|count|score|points|percent|usd|eur|gbp|chf))$`)
 
@@ -264,7 +264,7 @@ func (r *reader) skipUnits(h head, p profile) (lastLine int) {
 		switch {
 		case rule.MatchString(strings.Join(h[i].cells, "")):
 			r.note("skipped the rule on line %d", h[i].line)
-		case len(values) == 0 && areUnits(words):
+		case len(values) == 0 && areUnits(words) || i == 1 && onlyDashes(h[1:]):
 			r.note("skipped the units on line %d, %s", h[i].line, h[i].text())
 		case len(values) == 0 && distinct(words) > 1 && len(h[i].cells) == len(h[0].cells) && !slices.ContainsFunc(words, hasDigit):
 			r.doubt("skipped line %d, %s, which has words where numbers belong; if it is data, set ReadConfig.UnitRows to -1", h[i].line, h[i].text())
@@ -273,6 +273,15 @@ func (r *reader) skipUnits(h head, p profile) (lastLine int) {
 		}
 	}
 	return h[len(h)-1].line
+}
+
+// onlyDashes reports whether h[0] says "no unit" for every column, with a dash
+// that no later row uses for a missing cell.
+func onlyDashes(h head) bool {
+	dashes := func(r row) int {
+		return len(slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return cell != "-" }))
+	}
+	return len(h[0].cells) > 1 && dashes(h[0]) == h[0].filled() && !slices.ContainsFunc(h[1:], func(r row) bool { return dashes(r) > 0 })
 }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }

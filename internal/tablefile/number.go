@@ -124,6 +124,17 @@ func parseSpelled(text string, decimal byte) spelled {
 	return spelled{plain: p, grouped: grouped, ok: ok && (p.mark == 0 || p.mark == decimal)}
 }
 
+// accountantsMinus matches a negative amount written as (1.5) or 1.5-.
+var accountantsMinus = regexp.MustCompile(`^(?:\((\d[^()]*)\)|(\d.*)-)$`)
+
+// leadingMinus rewrites such an amount as -1.5, and leaves other text alone.
+func leadingMinus(text string) string {
+	if !strings.HasSuffix(text, ")") && !strings.HasSuffix(text, "-") {
+		return text
+	}
+	return accountantsMinus.ReplaceAllString(text, "-$1$2")
+}
+
 // ParseNumber reads a plain number with a decimal point.
 func ParseNumber(text string) (value float64, ok bool) {
 	p, ok := parsePlain([]byte(text))

@@ -14,12 +14,18 @@ func init() {
 			types: map[string]reflect.Type{
 				"Columns":          reflect.TypeFor[p.Columns](),
 				"Dataset":          reflect.TypeFor[p.Dataset](),
+				"DateOrder":        reflect.TypeFor[p.DateOrder](),
+				"Effect":           reflect.TypeFor[p.Effect](),
+				"Header":           reflect.TypeFor[p.Header](),
+				"Limits":           reflect.TypeFor[p.Limits](),
 				"ReadConfig":       reflect.TypeFor[p.ReadConfig](),
 				"Simulation":       reflect.TypeFor[p.Simulation](),
 				"SimulationConfig": reflect.TypeFor[p.SimulationConfig](),
 				"Table":            reflect.TypeFor[p.Table](),
+				"WriteConfig":      reflect.TypeFor[p.WriteConfig](),
 			},
 			funcs: map[string]any{
+				"Catalogue":           p.Catalogue,
 				"FromFrame":           p.FromFrame,
 				"FromMatrix":          p.FromMatrix,
 				"Load":                p.Load,
@@ -27,6 +33,14 @@ func init() {
 				"SimulateInteraction": p.SimulateInteraction,
 				"SimulateNetwork":     p.SimulateNetwork,
 				"SimulateNoise":       p.SimulateNoise,
+			},
+			consts: map[string]any{
+				"DayFirst":    p.DayFirst,
+				"GuessDates":  p.GuessDates,
+				"GuessHeader": p.GuessHeader,
+				"MonthFirst":  p.MonthFirst,
+				"NoHeader":    p.NoHeader,
+				"WithHeader":  p.WithHeader,
 			},
 		}
 	})

@@ -43,7 +43,7 @@ func Coverage(iv *stonet.Intervals, more ...*stonet.Intervals) *Chart {
 		}
 		f := coverageFigure(series, names)
 		if len(all) == 1 {
-			f.Subtitle = "At " + number.Percent(iv.Level) + ". " + coverageLine(iv)
+			f.Subtitle = coverageLine(iv, "Covered at "+number.Percent(iv.Level))
 		}
 		return f, nil
 	}}

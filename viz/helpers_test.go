@@ -211,13 +211,18 @@ func strokes(t *testing.T, c *viz.Chart, hex string) [][][2]float64 {
 	panel := p.DataCanvas(canvas)
 	var lines [][][2]float64
 	var current string
+	depth := 0 // of transforms, under which the key is drawn
 	for _, action := range record.Actions {
 		switch a := action.(type) {
+		case *recorder.Push:
+			depth++
+		case *recorder.Pop:
+			depth--
 		case *recorder.SetColor:
 			r, g, b, _ := a.Color.RGBA()
 			current = fmt.Sprintf("#%02X%02X%02X", r>>8, g>>8, b>>8)
 		case *recorder.Stroke:
-			if current != hex || !panel.Contains(a.Path[0].Pos) {
+			if current != hex || depth > 0 || !panel.Contains(a.Path[0].Pos) {
 				continue
 			}
 			var line [][2]float64

@@ -16,8 +16,8 @@ import (
 const mostBars = 20
 
 // Importance draws a model's most important inputs, at most twenty: a bar for
-// the RMS gradient, and a diamond for the signed mean gradient. A diamond well
-// short of its bar's length means that the effect is far from linear.
+// the RMS gradient, and a diamond for the signed mean gradient, which gives
+// the direction of the effect. [stonet.Importance] defines both.
 func Importance(model interface{ Importance() []stonet.Importance }) *Chart {
 	return &Chart{what: "the importance", build: func(given seriesNames) (*figure.Figure, error) {
 		if isNil(model) {

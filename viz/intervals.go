@@ -34,7 +34,7 @@ func Intervals(iv *stonet.Intervals) *Chart {
 		}
 		f := &figure.Figure{
 			Title:    "Prediction intervals",
-			Subtitle: coverageLine(iv),
+			Subtitle: coverageLine(iv, "Covered"),
 			X:        figure.Axis{Label: "Rows, in order of prediction", Scale: figure.Count},
 			Y:        figure.Axis{Label: cmp.Or(iv.Response, "Response")},
 		}
@@ -72,7 +72,7 @@ func checkIntervals(iv *stonet.Intervals) error {
 	return nil
 }
 
-func coverageLine(iv *stonet.Intervals) string {
+func coverageLine(iv *stonet.Intervals, lead string) string {
 	c, err := iv.Coverage()
 	if err != nil { // nothing was observed
 		return ""
@@ -81,7 +81,7 @@ func coverageLine(iv *stonet.Intervals) string {
 	if !figure.Finite(c.MeanWidth) {
 		width = "infinite"
 	}
-	return fmt.Sprintf("Covered: %.1f%% of %s (standard error %.1f). Mean width: %s", 100*c.Share, number.Count(c.Rows, "row"), 100*c.SE, width)
+	return fmt.Sprintf("%s: %.1f%% of %s (standard error %.1f). Mean width: %s", lead, 100*c.Share, number.Count(c.Rows, "row"), 100*c.SE, width)
 }
 
 // rowsToDraw returns rows in the order of their predictions, and their ranks.

@@ -1,14 +1,18 @@
 package viz_test
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/stonet"
+	"github.com/stonotes/stonotes/stonet/baseline"
 	"github.com/stonotes/stonotes/viz"
 )
 
@@ -79,6 +83,52 @@ func TestCoverageBarsAreWilsonIntervals(t *testing.T) {
 		if !slices.ContainsFunc(lines, func(l [][2]float64) bool { return cmp.Equal(want, l, cmpopts.EquateApprox(0, 1e-4)) }) {
 			t.Errorf("%d of %d: no bar %v among %v", c.covered, c.n, want, lines)
 		}
+	}
+}
+
+// modelIntervals are a linear model's intervals for data that it suits.
+func modelIntervals(t *testing.T, rows int) *stonet.Intervals {
+	t.Helper()
+	random := rand.New(rand.NewPCG(1, 2))
+	x, y := mat.NewDense(rows, 1, nil), mat.NewDense(rows, 1, nil)
+	for i := range rows {
+		x.Set(i, 0, random.NormFloat64())
+		y.Set(i, 0, 2*x.At(i, 0)+random.NormFloat64())
+	}
+	data, err := stonet.NewData(x, y, stonet.DataConfig{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	model, err := baseline.Lasso(t.Context(), data, baseline.LassoConfig{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	iv, err := model.Intervals(t.Context(), data, stonet.IntervalConfig{Level: 0.85})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return iv
+}
+
+func TestCoverageOfAModelSpansTheLevels(t *testing.T) {
+	iv := modelIntervals(t, 2000)
+	barLevels := func() (levels []float64) {
+		for _, line := range strokes(t, viz.Coverage(iv), blue) {
+			if from, to := line[0], line[1]; from[0] == to[0] {
+				levels = append(levels, from[0])
+				if math.Abs((from[1]+to[1])/2-from[0]) > 0.04 {
+					t.Errorf("the bar at %.2f runs from %.3f to %.3f", from[0], from[1], to[1])
+				}
+			}
+		}
+		return levels
+	}
+	if diff := cmp.Diff([]float64{0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99}, barLevels(), nearly); diff != "" {
+		t.Error(diff)
+	}
+	iv.Upper[0]++
+	if diff := cmp.Diff([]float64{0.85}, barLevels(), nearly); diff != "" {
+		t.Errorf("intervals changed by hand should not be mixed with the model's: %s", diff)
 	}
 }
 

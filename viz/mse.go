@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/viz/internal/figure"
@@ -57,6 +59,9 @@ func errorByEpoch(t stonet.Trace, names seriesNames) (*figure.Figure, error) {
 	if !slices.ContainsFunc(t.Epoch, func(e float64) bool { return e != math.Trunc(e) }) {
 		f.X.Scale = figure.Count
 	}
+	if last := t.Train[len(t.Train)-1]; slices.ContainsFunc(t.Train, func(v float64) bool { return 1.05*v < last }) && last < t.Train[0] {
+		f.Notes = append(f.Notes, "The training error may rise as a penalty takes hold or weights are cut.")
+	}
 	return f, errorCurves{t.Loss, t.Epoch, t.Train, t.Validation, "epoch "}.draw(f, names)
 }
 
@@ -103,7 +108,8 @@ func (e errorCurves) draw(f *figure.Figure, given seriesNames) error {
 		f.Y.Label += " (log scale)"
 	}
 	for k, curve := range curves {
-		layers := []figure.Layer{figure.Line{X: e.x, Y: curve, Color: figure.Palette[k], Width: 1.4}}
+		// Width and shape tell the curves apart in black and white.
+		layers := []figure.Layer{figure.Line{X: e.x, Y: curve, Color: figure.Palette[k], Width: 1.2 + 0.6*vg.Length(k)}}
 		if len(curve) <= 40 {
 			layers = append(layers, figure.Points{X: e.x, Y: curve, Color: figure.Palette[k], Shape: figure.Shape(k), Radius: 2.2})
 		}

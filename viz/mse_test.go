@@ -3,11 +3,13 @@ package viz_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/viz"
 )
 
@@ -32,6 +34,14 @@ func TestMSEPathAlongThePenalty(t *testing.T) {
 	path := fakePath([]float64{1, 0.001, 0.1, 0.01}, 1, 1)
 	path.Validation = []float64{9, nan, 2, 3}
 	drawn(t, viz.MSEPath(path)).says(t, "Penalty λ", "2 at λ = 0.1", "1 value that is missing")
+}
+
+func TestRisingTrainingErrorIsExplained(t *testing.T) {
+	for want, tr := range map[bool]stonet.Trace{true: trace(9, 2, 3), false: trace(9, 3, 2)} {
+		if text := viz.MSEPath(tr).String(); strings.Contains(text, "may rise") != want {
+			t.Errorf("%v: %s", tr.Train, text)
+		}
+	}
 }
 
 func TestPointsBetweenGapsShow(t *testing.T) {

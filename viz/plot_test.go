@@ -1,6 +1,8 @@
 package viz_test
 
 import (
+	"bytes"
+	"image/png"
 	"io"
 	"math"
 	"slices"
@@ -49,9 +51,26 @@ func TestPlotCanBeRestyledAndSavedByGonum(t *testing.T) {
 	}
 }
 
+func TestKeyShrinksToFitANarrowerPlot(t *testing.T) {
+	file, err := viz.FromPlot(plotOf(t, viz.Intervals(fakeIntervals(10, 8)))).Size(3, 3).PNG()
+	if err != nil {
+		t.Fatal(err)
+	}
+	img, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	edge := img.Bounds()
+	edge.Min.X = edge.Max.X - 15
+	if brightness(img, edge) < 255 {
+		t.Error("there is ink in the right margin")
+	}
+}
+
 func TestFromPlotRefusesWhatGonumCannotDraw(t *testing.T) {
 	for want, spoil := range map[string]func(*plot.Plot){
-		"limit of its Y axis is NaN":        func(p *plot.Plot) { p.Y.Max = nan },
+		"Y axis runs from 1 to +Inf":        func(p *plot.Plot) { p.Y.Max = inf },
+		"Y axis runs from 1 to NaN":         func(p *plot.Plot) { p.Y.Max = nan },
 		"X axis is logarithmic but reaches": func(p *plot.Plot) { p.X.Scale = plot.LogScale{} },
 		"gonum/plot refused it": func(p *plot.Plot) {
 			p.Title.Text, p.Title.TextStyle.Handler = `$\sigma^2$`, text.Latex{Fonts: p.TextHandler.Cache()}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/viz/internal/figure"
 )
@@ -108,7 +107,8 @@ func inputCurves(path *stonet.Path, field string, scores [][]float64, steps []in
 }
 
 // leading returns the inputs to name, strongest first. Among more inputs than
-// there are colours, it passes over those that are lost in the crowd.
+// there are colours, it passes over the crowd: those with under a twentieth of
+// the largest area, and those below a threefold drop after the first three.
 func leading(curves [][]float64) []int {
 	areas := make([]float64, len(curves))
 	order := make([]int, len(curves))
@@ -121,17 +121,19 @@ func leading(curves [][]float64) []int {
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(areas[b], areas[a]) })
-	most := len(figure.Palette)
-	if len(order) <= most {
+	if len(order) <= len(figure.Palette) {
 		return order
 	}
-	// Cut at the last clear step down, if there is one.
-	for n := most; n > 0; n-- {
-		if above := areas[order[n-1]]; above > 3*areas[order[n]] && above > areas[order[0]]/20 && (n > 2 || areas[order[n]] < areas[order[0]]/10) {
-			return order[:n]
+	n := 0
+	for n < len(figure.Palette) && areas[order[n]] > areas[order[0]]/20 {
+		n++
+	}
+	for cut := n; cut >= 3; cut-- {
+		if areas[order[cut-1]] > 3*areas[order[cut]] {
+			return order[:cut]
 		}
 	}
-	return slices.DeleteFunc(order[:most], func(j int) bool { return areas[j] == 0 })
+	return order[:n]
 }
 
 func drawCurves(f *figure.Figure, lambda []float64, curves [][]float64, inputs []string, named []int) {
@@ -153,7 +155,7 @@ func drawCurves(f *figure.Figure, lambda []float64, curves [][]float64, inputs [
 	case len(named) == 0:
 		f.Subtitle = "No input has any effect at these penalties"
 	case len(named) < len(curves):
-		f.Subtitle = fmt.Sprintf("The %d strongest of %s in colour, the rest in grey", len(named), number.Count(len(curves), "input"))
+		f.Subtitle = fmt.Sprintf("In colour: the %d of %d inputs with the largest RMS gradient along the path", len(named), len(curves))
 	}
 	noteGaps(f, gaps)
 }

@@ -14,21 +14,23 @@ import (
 
 // htmlBounds say how much of a summary is shown.
 type htmlBounds struct {
-	rows, endRows int // a table of more than rows shows endRows from each end
-	columns       int
-	lines         int // of facts, of notes and of warnings
-	cell, prose   int // characters
+	rows        int // a longer table shows only its first and last rows
+	columns     int
+	lines       int // of facts, of notes and of warnings
+	cell, prose int // characters
 }
 
+const firstRows, lastRows = 10, 5
+
 var (
-	notebookBounds = htmlBounds{rows: 30, endRows: 6, columns: 20, lines: 40, cell: 80, prose: 1000}
-	noBounds       = htmlBounds{math.MaxInt, 0, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
+	notebookBounds = htmlBounds{rows: 30, columns: 20, lines: 40, cell: 80, prose: 1000}
+	noBounds       = htmlBounds{math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt}
 )
 
 // HTML returns the result as a notebook shows it. A table of more than 30 rows
-// is cut to its first and last six, and one of more than 20 columns to its first
-// twenty. The markup sets no text colour, so it suits light and dark pages, and
-// it keeps its meaning where styles are stripped.
+// is cut to its first ten and last five, and at most 20 columns are shown. The
+// markup sets no text colour, so it suits light and dark pages, and it keeps its
+// meaning where styles are stripped.
 func (t *TableView) HTML() string { return t.html(notebookBounds) }
 
 // page returns the whole result as a document.
@@ -124,9 +126,9 @@ func (w *htmlWriter) table(all []stonet.Column, rows int) {
 	row("th", func(c stonet.Column) string { return escapeHTML(c.Name, w.cell) })
 	w.WriteString("</thead>\n<tbody>\n")
 	for i := 0; i < rows; i++ {
-		if rows > w.rows && i == w.endRows {
+		if rows > w.rows && i == firstRows {
 			row("td", func(stonet.Column) string { return "⋮" })
-			i = rows - w.endRows
+			i = rows - lastRows
 		}
 		row("td", func(c stonet.Column) string { return w.value(c, i) })
 	}

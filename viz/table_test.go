@@ -81,7 +81,7 @@ func TestHTMLKeepsTextAsText(t *testing.T) {
 
 func TestHTMLIsBounded(t *testing.T) {
 	text, elements := parseHTML(t, viz.Table(grid(10_000, 2000)).HTML())
-	if elements["tr"] != 14 || elements["th"] != 21 || !strings.Contains(text, "10000 rows × 2000 columns") || !strings.Contains(text, "9995") {
+	if elements["tr"] != 17 || elements["th"] != 21 || !strings.Contains(text, "10000 rows × 2000 columns") || !strings.Contains(text, "9996") {
 		t.Errorf("%v in %s", elements, text)
 	}
 	if text, elements := parseHTML(t, viz.Table(grid(30, 20)).HTML()); elements["td"] != 600 || strings.Contains(text, "×") {

@@ -5,10 +5,11 @@ package csvtext
 import (
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/stonotes/stonotes/internal/number"
 )
 
 // formulaStarts begin a formula; East Asian editions accept the wide forms.
@@ -27,16 +28,10 @@ func Guard(text string) string {
 	return "'" + text
 }
 
-// Number returns the shortest text that reads back as x, or "" for NaN. Like
-// JSON, it uses an exponent only for very small and very large values.
+// Number returns the shortest text that reads back as x, or "" for NaN.
 func Number(x float64) string {
-	switch size := math.Abs(x); {
-	case math.IsNaN(x):
+	if math.IsNaN(x) {
 		return ""
-	case math.IsInf(x, 1):
-		return "Inf"
-	case size != 0 && (size < 1e-6 || size >= 1e21):
-		return strconv.FormatFloat(x, 'e', -1, 64)
 	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	return strings.TrimPrefix(number.Exact(x), "+") // "+Inf" would be a formula
 }

@@ -51,12 +51,18 @@ func (s *span) add(values ...float64) {
 }
 
 // tiny is the size below which values leave no room for ticks.
-const tiny = 1e-300
+const tiny = 1e-290
 
 func (s *span) size() float64 { return max(math.Abs(s.low), math.Abs(s.high)) }
 
 // degenerate reports whether the values differ by no more than rounding error.
-func (s *span) degenerate() bool { return s.high-s.low <= 1e-12*s.size() || s.size() < tiny }
+func (s *span) degenerate() bool {
+	noise := 1e-12
+	if s.Scale == Log {
+		noise = 1e-9 // a logarithm spends digits on the exponent
+	}
+	return s.high-s.low <= noise*s.size() || s.size() < tiny
+}
 
 // limits returns finite, distinct limits that leave some air around the values.
 func (s *span) limits() (low, high float64) {
@@ -70,7 +76,7 @@ func (s *span) limits() (low, high float64) {
 		if s.degenerate() {
 			factor = 3
 		}
-		return max(low/factor, math.SmallestNonzeroFloat64), min(high*factor, math.MaxFloat64)
+		return max(low/factor, math.SmallestNonzeroFloat64), min(max(high*factor, tiny), math.MaxFloat64)
 	case low > high || s.size() < tiny:
 		return -air, 1 + air
 	}

@@ -66,10 +66,10 @@ func (f *Figure) Describe() string {
 	return strings.Join(words, " ")
 }
 
-const (
-	axisRoom      vg.Length = 65 // about what the margins and the y axis take of the width
-	mostNoteLines           = 6
-)
+// axisRoom is about what the margins and the y axis take of the width.
+const axisRoom vg.Length = 65
+
+const mostNoteLines = 6
 
 func (f *Figure) size() (width, height vg.Length) {
 	width, height = f.Width, f.Height

@@ -17,16 +17,21 @@ import (
 func FromPlot(p *plot.Plot) (*Figure, error) {
 	for i, a := range []plot.Axis{p.X, p.Y} {
 		switch name := "XY"[i]; {
-		case math.IsNaN(a.Min) || math.IsNaN(a.Max):
-			return nil, fmt.Errorf("a limit of its %c axis is NaN; set %[1]c.Min and %[1]c.Max to numbers", name)
-		case isLog(a) && min(a.Min, a.Max) <= 0:
-			return nil, fmt.Errorf("its %c axis is logarithmic but reaches %g; leave out values that are not positive", name, min(a.Min, a.Max))
+		case !(a.Min > math.Inf(-1) && a.Max < math.Inf(1)): // an axis with no data yet has them the other way round
+			return nil, fmt.Errorf("its %c axis runs from %g to %g; set %[1]c.Min and %[1]c.Max to finite numbers", name, a.Min, a.Max)
+		case isLog(a.Scale) && a.Min <= 0:
+			return nil, fmt.Errorf("its %c axis is logarithmic but reaches %g; leave out values that are not positive", name, a.Min)
 		}
 	}
 	return &Figure{Title: p.Title.Text, X: Axis{Label: p.X.Label.Text}, Y: Axis{Label: p.Y.Label.Text}, Foreign: p}, nil
 }
 
-func isLog(a plot.Axis) bool { return a.Scale == plot.LogScale{} || a.Scale == Log }
+func isLog(scale plot.Normalizer) bool {
+	if inverted, ok := scale.(plot.InvertedScale); ok {
+		return isLog(inverted.Normalizer)
+	}
+	return scale == plot.LogScale{} || scale == Log
+}
 
 // mended returns a copy of the foreign plot in which those of gonum's defaults
 // that fail on ordinary input are replaced.
@@ -58,7 +63,7 @@ func replaced(old text.Handler, h lettering.Handler) text.Handler {
 
 func mendAxis(a *plot.Axis, length, gap vg.Length) {
 	s := newSpan(Axis{})
-	if isLog(*a) {
+	if isLog(a.Scale) {
 		s.Scale = Log
 	}
 	s.add(a.Min, a.Max)

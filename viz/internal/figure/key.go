@@ -28,14 +28,15 @@ type key struct {
 	preface string
 	entries []Entry
 	starts  []vg.Point // from the key's top left corner
-	height  vg.Length
+
+	width, height vg.Length
 }
 
 func newKey(t theme, preface string, entries []Entry, width vg.Length) key {
 	style := t.label
 	k := key{theme: t, preface: lettering.Wrap(t.footnote, preface, width, mostNoteLines)}
 	if k.preface != "" {
-		k.height = t.footnote.Height(k.preface) + keyGap
+		k.width, k.height = t.footnote.Width(k.preface), t.footnote.Height(k.preface)+keyGap
 	}
 	names := make([]string, len(entries))
 	for i, e := range entries {
@@ -49,7 +50,7 @@ func newKey(t theme, preface string, entries []Entry, width vg.Length) key {
 		}
 		k.entries = append(k.entries, Entry{name, entries[i].Layers})
 		k.starts = append(k.starts, at)
-		k.height = keyRow/2 - at.Y + keyGap
+		k.width, k.height = max(k.width, at.X+length), keyRow/2-at.Y+keyGap
 		at.X += length + 12
 	}
 	return k
@@ -58,9 +59,16 @@ func newKey(t theme, preface string, entries []Entry, width vg.Length) key {
 // Plot implements plot.Plotter.
 func (k key) Plot(c draw.Canvas, plt *plot.Plot) {
 	k.theme.footnote.Handler, k.theme.label.Handler = plt.TextHandler, plt.TextHandler
-	paragraph(draw.Crop(c, 0, 0, 0, k.height), k.theme.footnote, k.preface, mostNoteLines, text.YTop)
+	c.Push()
+	defer c.Pop()
+	c.Translate(vg.Point{X: c.Min.X, Y: c.Max.Y})
+	if room := c.Size().X; 0 < room && room < k.width { // the plot is drawn narrower than planned
+		c.Scale(float64(room/k.width), float64(room/k.width))
+	}
+	k.theme.footnote.YAlign = text.YTop
+	c.FillText(k.theme.footnote, vg.Point{Y: k.height + k.theme.footnote.FontExtents().Descent}, k.preface)
 	for i, e := range k.entries {
-		start := k.starts[i].Add(vg.Point{X: c.Min.X, Y: c.Max.Y + k.height})
+		start := k.starts[i].Add(vg.Point{Y: k.height})
 		for _, l := range e.Layers {
 			l.sample(c, start.Add(vg.Point{X: sampleWidth / 2}))
 		}

@@ -15,8 +15,11 @@ import (
 func (f *Figure) draw(c draw.Canvas, h lettering.Handler) error {
 	t := newTheme(h)
 	c.SetColor(color.White)
-	c.Fill(c.Rectangle.Path())
+	c.Fill(c.Path())
 	c = draw.Crop(c, margin, -margin, margin-2, -margin)
+	if notes := f.notes(t); notes != "" {
+		c.Min.Y += paragraph(c, t.footnote, notes, mostNoteLines, text.YBottom) + 4
+	}
 	if f.Foreign != nil {
 		return f.drawForeign(c, h)
 	}
@@ -25,9 +28,6 @@ func (f *Figure) draw(c draw.Canvas, h lettering.Handler) error {
 	subtitle.Color = Slate
 	c.Max.Y -= paragraph(c, t.title, f.Title, 2, text.YTop)
 	c.Max.Y -= paragraph(c, subtitle, f.Subtitle, 2, text.YTop)
-	if notes := f.notes(t); notes != "" {
-		c.Min.Y += paragraph(c, t.footnote, notes, mostNoteLines, text.YBottom) + 4
-	}
 	if f.Title != "" {
 		c.Max.Y -= 3
 	}

@@ -25,7 +25,7 @@ func (p panel) stroke(style draw.LineStyle, points ...vg.Point) {
 }
 
 // across draws a line through the panel at a value of one axis. A level line
-// stops short of the tags.
+// breaks for the tags.
 func (p panel) across(style draw.LineStyle, value float64, upright bool) {
 	if upright {
 		if x := p.X(p.x.Norm(value)); p.ContainsX(x) {
@@ -33,13 +33,18 @@ func (p panel) across(style draw.LineStyle, value float64, upright bool) {
 		}
 		return
 	}
+	y := p.Y(p.y.Norm(value))
+	if !p.ContainsY(y) {
+		return
+	}
 	left := p.Min.X
 	if len(p.tags.list) > 0 && p.tags.right(p)+leader < p.Max.X {
 		left = p.tags.right(p) + leader
+		if stop := left - p.tags.width; stop-p.Min.X > leader {
+			p.StrokeLine2(style, p.Min.X, y, stop, y)
+		}
 	}
-	if y := p.Y(p.y.Norm(value)); p.ContainsY(y) {
-		p.StrokeLine2(style, left, y, p.Max.X, y)
-	}
+	p.StrokeLine2(style, left, y, p.Max.X, y)
 }
 
 // marks is the plot.Plotter for a figure's grid, layers and tags.

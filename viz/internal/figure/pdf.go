@@ -170,5 +170,8 @@ func (c *pdfCanvas) DrawImage(rect vg.Rectangle, img image.Image) {
 	name, options := strconv.Itoa(c.images), fpdf.ImageOptions{ImageType: "png", AllowNegativePosition: true}
 	c.doc.RegisterImageOptionsReader(name, options, &file)
 	x, y := c.flip(vg.Point{X: rect.Min.X, Y: rect.Max.Y})
+	c.Push()
+	defer c.Pop()
+	c.doc.SetAlpha(1, "Normal") // not that of the current colour
 	c.doc.ImageOptions(name, x, y, rect.Size().X.Points(), rect.Size().Y.Points(), false, options, 0, "")
 }

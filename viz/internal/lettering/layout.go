@@ -46,14 +46,12 @@ func (h Handler) layout(txt string, fnt font.Font) line {
 			l.add(norm.NFKC.String(string(r)), small, 0.36*fnt.Size, asText)
 		case strings.ContainsRune(subscripts, r):
 			l.add(norm.NFKC.String(string(r)), small, -0.15*fnt.Size, asText)
-		case !unicode.IsGraphic(r):
-			l.substitute(r, face, asText)
-		case h == Viewer:
-			l.add(string(r), face, 0, true)
-		case needsShaping(r):
-			l.substitute(r, face, asText)
-		case has(face.Face, r) && unicode.Is(unicode.Mn, r):
+		case has(face.Face, r) && unicode.IsMark(r) && !needsShaping(r):
 			l.accent(r, face)
+		case h == Viewer && (unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r)):
+			l.add(string(r), face, 0, true)
+		case !unicode.IsGraphic(r) || needsShaping(r):
+			l.substitute(r, face, asText)
 		case has(face.Face, r):
 			l.add(string(r), face, 0, asText)
 		default:
@@ -75,7 +73,7 @@ func (l *line) add(s string, face font.Face, rise vg.Length, asText bool) {
 	n := len(l.runs)
 	if n > 0 && l.runs[n-1].face == face && l.runs[n-1].at.Y == rise && l.runs[n-1].asText == asText {
 		l.runs[n-1].text += s
-	} else {
+	} else if s != " " { // SVG viewers drop a space that starts a run
 		l.runs = append(l.runs, run{s, face, vg.Point{X: l.width, Y: rise}, asText})
 	}
 	for _, r := range s {

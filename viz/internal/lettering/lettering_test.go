@@ -30,6 +30,13 @@ func TestSuperscriptKeepsItsSign(t *testing.T) {
 	}
 }
 
+func TestSpaceAfterASuperscriptMovesTheNextRun(t *testing.T) {
+	spaced, tight := Viewer.layout("m² a", style.Font).runs[2], Viewer.layout("m²a", style.Font).runs[2]
+	if spaced.text != "a" || spaced.at.X <= tight.at.X {
+		t.Errorf("%+v against %+v", spaced, tight)
+	}
+}
+
 func TestEveryCharacterLeavesInk(t *testing.T) {
 	install(t, nil)
 	for _, r := range superscripts + subscripts + "λσβ∂≤±ŷЖ⊥∈ℝ年龄ع\u200b\x00😀" {

@@ -35,14 +35,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 type object = map[string]any
 
 // message has the fields of every type of message that the tests read.
 type message struct {
 	Type, Parent string
-	Header       json.RawMessage
 
 	Status, Name, Text, Ename, Evalue, Prompt, Indent string
 	State                                             string `json:"execution_state"`
@@ -177,7 +176,7 @@ func (c *client) decode(frames [][]byte) (m message) {
 	if string(frames[len(frames)-5]) != string(sign(c.key, parts)) {
 		head.Type = "wrongly signed"
 	}
-	m.Type, m.Parent, m.Header = head.Type, parent.ID, parts[0]
+	m.Type, m.Parent = head.Type, parent.ID
 	return m
 }
 

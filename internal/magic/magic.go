@@ -50,7 +50,8 @@ func Cut(code string) Cell {
 		command.Line = i + 1
 		cell.Commands = append(cell.Commands, command)
 		if command.Name == Time && command.Arg != "" {
-			lines[i] = blank(line[:strings.LastIndex(line, command.Arg)]) + line[strings.LastIndex(line, command.Arg):]
+			start := strings.LastIndex(line, command.Arg)
+			lines[i] = blank(line[:start]) + line[start:]
 			break
 		}
 		lines[i] = blank(line)

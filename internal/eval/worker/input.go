@@ -21,7 +21,7 @@ type input struct {
 	asked   int
 	answers chan answer // for question number asked
 
-	stdin, typed *os.File // the two ends of the cells' os.Stdin
+	stdin pipe // its reading end is the cells' os.Stdin
 }
 
 // replaceStdin gives the cells a new os.Stdin, and those reading the old one its end.
@@ -30,8 +30,8 @@ func (in *input) replaceStdin() error {
 	if err != nil {
 		return err
 	}
-	old := in.typed
-	in.stdin, in.typed, os.Stdin = r, w, r
+	old := in.stdin.w
+	in.stdin, os.Stdin = pipe{r, w}, r
 	closeAll(old)
 	return nil
 }
@@ -97,59 +97,58 @@ const stdinPoll = 25 * time.Millisecond
 
 // feedStdin turns each wait on os.Stdin into a question.
 func (in *input) feedStdin(ctx context.Context) {
-	for {
-		read := in.awaitReader(ctx)
-		if read == nil {
-			return
-		}
+	for awaitReader(ctx, in.stdin.r) {
 		line, err := in.ask("", false)
 		if err != nil {
 			_ = in.replaceStdin() // if that fails, Stop still ends the cell
 			continue
 		}
-		go func(typed *os.File) { _, _ = typed.WriteString(line + "\n") }(in.typed) // a long line outlasts this read
+		taken := make(chan struct{})
+		go func(stdin pipe) {
+			defer close(taken)
+			if _, err := stdin.w.WriteString(line + "\n"); err == nil {
+				stdin.awaitEmpty(ctx)
+			}
+		}(in.stdin)
 		select {
-		case <-read:
+		case <-taken:
 		case <-ctx.Done():
 		}
 	}
 }
 
-// awaitReader waits until a goroutine is blocked in reading os.Stdin, and returns
-// a channel that is closed when that read ends. It returns nil if ctx ends first.
+// awaitReader waits until a goroutine is blocked in reading stdin, and reports
+// false if ctx ends first.
 //
 // No system reports a blocked reader, but an os.File lets in one reader at a
 // time: a probe that has to queue has found one.
-func (in *input) awaitReader(ctx context.Context) <-chan struct{} {
+func awaitReader(ctx context.Context, stdin *os.File) bool {
 	tick := time.NewTicker(stdinPoll)
 	defer tick.Stop()
-	var passed chan struct{}
+	passed := make(chan struct{}, 1)
+	passed <- struct{}{}
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
+			return false
 		case <-tick.C:
 		}
-		if passed != nil {
-			select {
-			case <-passed:
-			default:
-				if probeIsQueued() {
-					return passed
-				}
-				continue
+		select {
+		case <-passed:
+			go probeStdin(stdin, passed)
+		default:
+			if probeIsQueued() {
+				return true
 			}
 		}
-		passed = make(chan struct{})
-		go probeStdin(in.stdin, passed)
 	}
 }
 
 func probeStdin(stdin *os.File, passed chan<- struct{}) {
-	defer close(passed)
 	if raw, err := stdin.SyscallConn(); err == nil {
 		_ = raw.Read(func(uintptr) bool { return true }) // a closed file has no reader either
 	}
+	passed <- struct{}{}
 }
 
 // probeIsQueued tells a probe that waits for the file from one that a busy

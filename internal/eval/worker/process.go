@@ -115,6 +115,7 @@ func (p *process) relay(stdout, stderr <-chan piece, messages io.Reader, output 
 		go drain(stderr)
 	}()
 	streams := streams{stdout: stdout, stderr: stderr, exited: p.exited, output: output}
+	streams.ping = func() { p.send(request{Op: opPing}) }
 	decoder := json.NewDecoder(messages)
 	decoder.UseNumber()
 	for streams.copyToMark() {

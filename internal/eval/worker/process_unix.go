@@ -3,9 +3,14 @@
 package worker
 
 import (
+	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // prepare lets the worker inherit files, and returns their descriptors there.
@@ -37,4 +42,16 @@ func adopt(descriptor uintptr, name string) *os.File {
 func exitOrphaned() {
 	_ = syscall.Kill(-os.Getpid(), syscall.SIGKILL)
 	os.Exit(0)
+}
+
+// awaitEmpty waits until all that was written to the pipe has been read.
+func (p pipe) awaitEmpty(ctx context.Context) {
+	raw, err := p.r.SyscallConn()
+	for unread := true; err == nil && unread && ctx.Err() == nil; {
+		time.Sleep(stdinPoll)
+		err = raw.Control(func(fd uintptr) {
+			n, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+			unread = n > 0 || errors.Is(err, unix.EINTR)
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"runtime"
@@ -53,3 +54,7 @@ func adopt(handle uintptr, name string) *os.File {
 
 // exitOrphaned ends the worker when the parent has gone; the job ends its programs.
 func exitOrphaned() { os.Exit(0) }
+
+// awaitEmpty waits until all that was written to the pipe has been read, which
+// is what flushing a pipe means on Windows.
+func (p pipe) awaitEmpty(context.Context) { _ = p.w.Sync() }

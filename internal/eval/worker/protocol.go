@@ -30,6 +30,7 @@ const (
 	opInspect
 	opVariables
 	opStop   // cancels the operation under way; has no reply
+	opPing   // asks for an empty message, as a sign of life
 	opAnswer // answers a question; has no reply
 )
 
@@ -43,7 +44,7 @@ type request struct {
 	Answer answer     `json:",omitzero"`
 }
 
-// message has exactly one field set.
+// message has at most one field set.
 type message struct {
 	Event    *Event    `json:",omitempty"`
 	Question *question `json:",omitempty"`

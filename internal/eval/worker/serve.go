@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"sync"
 
 	"github.com/stonotes/stonotes/internal/magic"
@@ -39,12 +40,7 @@ func serve(encoded string) error {
 	if err := os.Unsetenv(setupVariable); err != nil {
 		return err
 	}
-	// When memory runs out, Linux should end this process and not the kernel or
-	// Jupyter. Other systems have no such file.
-	if f, err := os.OpenFile("/proc/self/oom_score_adj", os.O_WRONLY, 0); err == nil {
-		_, _ = f.WriteString("1000")
-		_ = f.Close()
-	}
+	limitDamage()
 
 	parent := &link{
 		mark:     s.mark(),
@@ -71,6 +67,19 @@ func serve(encoded string) error {
 	}
 }
 
+// limitDamage makes a cell that runs away fail soon, and alone.
+func limitDamage() {
+	// The interpreter would take most of a minute to fill Go's usual gigabyte.
+	debug.SetMaxStack(128 << 20)
+
+	// When memory runs out, Linux should end this process and not the kernel or
+	// Jupyter. Other systems have no such file.
+	if f, err := os.OpenFile("/proc/self/oom_score_adj", os.O_WRONLY, 0); err == nil {
+		_, _ = f.WriteString("1000")
+		_ = f.Close()
+	}
+}
+
 type job struct {
 	ctx context.Context
 	request
@@ -88,6 +97,8 @@ func (s *server) listen(requests io.Reader, jobs chan<- job) {
 		switch r.Op {
 		case opStop:
 			stop()
+		case opPing:
+			go func() { _ = s.parent.send(message{}) }() // if it fails, the next Decode does
 		case opAnswer:
 			s.input.receive(r.Answer)
 		default:

@@ -65,22 +65,23 @@ func settled(b, mark []byte) int {
 }
 
 // streams copies a worker's two outputs. It holds back what looks like the Go
-// runtime's crash report, thousands of lines about the interpreter, until it is
-// clear whether the worker lives.
+// runtime's crash report, thousands of lines about the interpreter, until a mark
+// shows that the worker lives.
 type streams struct {
 	stdout, stderr <-chan piece // nil once ended
 	exited         <-chan struct{}
 	output         *throttle
+	ping           func() // asks the worker for a mark
 
-	crash    strings.Builder
-	survived <-chan time.Time // fires when crash has been held for long enough
-	giveUp   <-chan time.Time // fires some time after the worker's exit
+	crash  strings.Builder
+	doubt  <-chan time.Time // fires when crash has been held for a while
+	giveUp <-chan time.Time // fires some time after the worker's exit
 }
 
 var crashStart = regexp.MustCompile(`(?m)^(?:runtime: |panic: )|fatal error: `)
 
 const (
-	longestCrash = 2 * time.Second
+	freezeTime   = time.Second // by then a crashing runtime has stopped all goroutines
 	largestCrash = 4 << 20
 
 	// The pipes of a worker that has exited end at once, unless a program that it
@@ -110,10 +111,10 @@ func (s *streams) copyToMark() bool {
 				stderr = nil
 			}
 			s.copyStderr(p)
-		case <-s.survived:
-			s.release()
+		case <-s.doubt:
+			go s.ping()
 		case <-s.exited:
-			s.exited, s.survived, s.giveUp = nil, nil, time.After(lastWords)
+			s.exited, s.giveUp = nil, time.After(lastWords)
 		case <-s.giveUp:
 			return false
 		}
@@ -129,7 +130,7 @@ func (s *streams) copyStderr(p piece) {
 			return
 		}
 		s.output.add(Event{Kind: Stderr, Text: p.text[:at[0]]})
-		p.text, s.survived = p.text[at[0]:], time.After(longestCrash)
+		p.text, s.doubt = p.text[at[0]:], time.After(freezeTime)
 	}
 	s.crash.WriteString(p.text)
 	if p.mark || s.crash.Len() > largestCrash {
@@ -140,5 +141,5 @@ func (s *streams) copyStderr(p piece) {
 func (s *streams) release() {
 	s.output.add(Event{Kind: Stderr, Text: s.crash.String()})
 	s.crash.Reset()
-	s.survived = nil
+	s.doubt = nil
 }

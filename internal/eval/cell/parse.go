@@ -52,7 +52,7 @@ func (f *Files) Parse(p Piece) (Syntax, error) {
 		syntax.unwrap(p.Kind, file.Decls[0])
 	}
 	if place, ok := strayBracket(p); ok {
-		return syntax, &Error{place, "this bracket closes nothing"}
+		return syntax, &Error{place, "syntax error: this " + p.Source.Code[place.Offset:][:1] + " closes nothing"}
 	}
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		return syntax, syntaxError(p, o.place(list[0].Pos.Offset), list[0].Msg)

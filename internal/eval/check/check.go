@@ -56,6 +56,7 @@ func (s *Scope) Check(src *cell.Source) (*Unit, error) {
 		c.run()
 		err := c.firstError(src)
 		if err == nil && c.settled() {
+			c.unit.Body.Body.List = d.stmts
 			return c.unit, nil
 		}
 		s.forget(c.unit.Files)
@@ -66,8 +67,8 @@ func (s *Scope) Check(src *cell.Source) (*Unit, error) {
 }
 
 // Sketch checks as much as it can of a cell that may be half written. The unit
-// has its Package, Info, File, Body, Result and Files; it cannot be run, and
-// should be given to Discard.
+// has its Package, Info, File, Body, Result and Files, and its Body includes
+// the Result. It cannot be run, and should be given to Discard.
 func (s *Scope) Sketch(src *cell.Source) *Unit {
 	d := s.parse(src)
 	p := newPlan(s, d, &retries{})
@@ -151,7 +152,6 @@ func (c *checker) run() {
 		config := types.Config{Error: c.report}
 		_ = types.NewChecker(&config, c.scope.Files.Set, u.Package, u.Info).Files([]*ast.File{u.File}) // report has the errors
 	}
-	u.Body.Body.List = c.draft.stmts
 }
 
 func newInfo() *types.Info {

@@ -125,7 +125,7 @@ func (c *checker) outdatedType(pos token.Pos) (name string) {
 
 // spelling suggests what the unknown name at pos should be.
 func (c *checker) spelling(pos token.Pos) string {
-	for n := range ast.Preorder(c.withResult()) {
+	for n := range ast.Preorder(c.unit.File) {
 		switch n := n.(type) {
 		case *ast.SelectorExpr:
 			if n.Sel.Pos() == pos {
@@ -138,7 +138,7 @@ func (c *checker) spelling(pos token.Pos) string {
 				}
 			}
 		case *ast.Ident:
-			if n.Pos() == pos {
+			if n.Pos() == pos && n.Name != "_" {
 				return c.nameHint(n)
 			}
 		}
@@ -152,14 +152,6 @@ func isStruct(t types.Type) bool {
 	}
 	_, ok := deref(t).Underlying().(*types.Struct)
 	return ok
-}
-
-func (c *checker) withResult() ast.Node {
-	stmts := resultStatement(c.unit.Result)
-	for _, d := range c.unit.File.Decls {
-		stmts = append(stmts, &ast.DeclStmt{Decl: d})
-	}
-	return &ast.BlockStmt{List: stmts}
 }
 
 func (c *checker) selectorHint(sel *ast.SelectorExpr) string {

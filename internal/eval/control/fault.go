@@ -142,13 +142,12 @@ func Withdraw() bool {
 	return o.taken
 }
 
-// Claim replaces Poll on entering a function that calls recover. Its result is
-// for Recover.
+// Claim is called on entering a function that calls recover. Its result is for
+// Recover.
 func Claim() (claim any) {
 	if alerts.Load() == 0 {
 		return nil
 	}
-	unwindIfHalted()
 	if top, ok := offers.Load(ixgo.GoroutineID()); ok {
 		if o := top.(*offer); !o.claimed {
 			o.claimed = true

@@ -195,12 +195,10 @@ const patience = 100 * time.Millisecond
 // a goroutine of a halted run. Goroutines that compiled code started are left
 // alone, since nothing would catch their panic.
 func Poll() {
-	if alerts.Load() != 0 {
-		Claim()
+	if alerts.Load() == 0 {
+		return
 	}
-}
-
-func unwindIfHalted() {
+	Claim() // so that no function deeper down can
 	if g := current(); g != nil && g.run.isHalted() && time.Since(g.raised) > patience {
 		Unwind()
 	}

@@ -34,7 +34,12 @@ func (l *lowerer) guardConcurrency() {
 				c.Replace(l.receiveLoop(n, channel.Elem()))
 			}
 		case *ast.GoStmt:
+			l.traceLiteral(n.Call.Fun)
 			l.guardGo(n)
+		case *ast.CallExpr:
+			if sel, ok := n.Fun.(*ast.SelectorExpr); ok && len(n.Args) > 0 && (sel.Sel.Name == "Go" || sel.Sel.Name == "AfterFunc") {
+				l.traceLiteral(n.Args[len(n.Args)-1])
+			}
 		}
 		return true
 	})
@@ -79,6 +84,15 @@ func (l *lowerer) receiveLoop(loop *ast.RangeStmt, elem types.Type) ast.Stmt {
 		body = append(body, &ast.AssignStmt{Lhs: []ast.Expr{loop.Key}, Tok: loop.Tok, Rhs: []ast.Expr{l.use(value)}})
 	}
 	return &ast.ForStmt{For: loop.For, Init: l.define(loop.X, channel), Body: &ast.BlockStmt{List: append(body, loop.Body)}}
+}
+
+// traceLiteral makes a function literal that starts a goroutine add its frames
+// to a panic. That is too slow for every literal, and no caller can do it here.
+func (l *lowerer) traceLiteral(fun ast.Expr) {
+	if literal, ok := fun.(*ast.FuncLit); ok {
+		trace := &ast.DeferStmt{Call: l.call(token.NoPos, "trace").(*ast.CallExpr)}
+		literal.Body.List = append([]ast.Stmt{trace}, literal.Body.List...)
+	}
 }
 
 func (l *lowerer) guardGo(stmt *ast.GoStmt) {

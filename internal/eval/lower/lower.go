@@ -39,6 +39,7 @@ func Lower(u *check.Unit, runtime *types.Package) Outcome {
 		l.addInitializers()
 	}
 	l.useSlots()
+	l.replacePrint()
 	l.addProgress()
 	l.guardConcurrency()
 	return out
@@ -133,6 +134,18 @@ func isDirectCall(id *ast.Ident, stack []ast.Node) bool {
 	}
 	call, ok := stack[len(stack)-1].(*ast.CallExpr)
 	return ok && call.Fun == id
+}
+
+// replacePrint redirects the built-in print and println to the runtime package.
+func (l *lowerer) replacePrint() {
+	for n := range ast.Preorder(l.unit.File) {
+		if call, ok := n.(*ast.CallExpr); ok {
+			id, _ := ast.Unparen(call.Fun).(*ast.Ident)
+			if b, ok := l.info.Uses[id].(*types.Builtin); ok && strings.HasPrefix(b.Name(), "print") {
+				call.Fun = l.use(l.runtime.Scope().Lookup(b.Name()))
+			}
+		}
+	}
 }
 
 // addProgress counts each finished statement, and only then copies the

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/types"
 	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/goplus/ixgo"
@@ -31,17 +32,50 @@ type methodKey struct {
 	name     string
 }
 
-// promotions maps an unexported method that a struct has from an embedded
-// interface to the path of that field. ixgo's own wrapper cannot call it.
-var promotions sync.Map
+var (
+	// promotions maps an unexported method that a struct has from an embedded
+	// field to the path of that field. ixgo's own wrappers cannot call these.
+	promotions sync.Map
+	targets    sync.Map // methodKey to target
+)
 
 func notePromotions(methods *types.MethodSet, receiver reflect.Type) {
 	for m := range methods.Methods() {
-		fn, path := m.Obj().(*types.Func), m.Index()
-		if !fn.Exported() && len(path) > 1 && types.IsInterface(fn.Signature().Recv().Type()) {
-			promotions.Store(methodKey{receiver, fn.Name()}, path[:len(path)-1])
+		if path := m.Index(); !m.Obj().Exported() && len(path) > 1 {
+			promotions.Store(methodKey{receiver, m.Obj().Name()}, path[:len(path)-1])
 		}
 	}
+}
+
+// target is how to call a method on a value of some type.
+type target struct {
+	fields   []int // if not nil, the method is that of this embedded field
+	indirect bool  // the method takes the value that the receiver points to
+	method   reflect.Value
+}
+
+func findTarget(key methodKey) target {
+	if fields, ok := promotions.Load(key); ok {
+		return target{fields: fields.([]int)}
+	}
+	t := key.receiver
+	// The Func of reflect's own Method cannot be called for a cell's type.
+	if t == reflect.TypeOf(t) && key.name == "Method" {
+		return target{method: reflect.ValueOf(reflectx.MethodByIndex)}
+	}
+	if t == reflect.TypeOf(t) && key.name == "MethodByName" {
+		return target{method: reflect.ValueOf(reflectx.MethodByName)}
+	}
+	if t.Kind() == reflect.Pointer && t.Elem().PkgPath() == "main" {
+		if m, ok := reflectx.MethodByName(t.Elem(), key.name); ok {
+			return target{indirect: true, method: m.Func}
+		}
+	}
+	m, ok := reflectx.MethodByName(t, key.name)
+	if !ok || !m.Func.IsValid() {
+		panic(fmt.Sprintf("the interpreter cannot find the method %s of %v", key.name, t))
+	}
+	return target{method: m.Func}
 }
 
 // lookupMethod returns a method, exported or not, and the receiver to give it.
@@ -50,18 +84,30 @@ func lookupMethod(value any, name string) (method, receiver reflect.Value) {
 		panic(control.ErrNilDereference)
 	}
 	receiver = reflect.ValueOf(value)
-	if fields, ok := promotions.Load(methodKey{receiver.Type(), name}); ok {
-		return lookupMethod(reflectx.FieldByIndexX(reflect.Indirect(receiver), fields.([]int)).Interface(), name)
-	}
-	m, ok := reflectx.MethodByName(receiver.Type(), name)
+	key := methodKey{receiver.Type(), name}
+	cached, ok := targets.Load(key)
 	if !ok {
-		panic(fmt.Sprintf("the interpreter cannot find the method %s of %T", name, value))
+		cached, _ = targets.LoadOrStore(key, findTarget(key))
 	}
-	return m.Func, receiver
+	t := cached.(target)
+	if t.indirect || t.fields != nil {
+		if receiver = reflect.Indirect(receiver); !receiver.IsValid() {
+			panic(control.ErrNilDereference)
+		}
+	}
+	if t.fields == nil {
+		return t.method, receiver
+	}
+	field := reflectx.FieldByIndexX(receiver, t.fields)
+	if field.CanAddr() && field.Kind() != reflect.Pointer && field.Kind() != reflect.Interface {
+		field = field.Addr()
+	}
+	return lookupMethod(field.Interface(), name)
 }
 
-// invoke calls an unexported method through an interface. Its arguments are the
-// receiver, the method's name, and then those of the method.
+// invoke calls a method through an interface, which ixgo cannot do for a type
+// from another cell. Its arguments are the receiver, the method's name, and
+// then those of the method.
 func invoke(c ixgo.DirectCallContext) {
 	method, receiver := lookupMethod(argument(c, 0), argument(c, 1).(string))
 	t := method.Type()
@@ -78,16 +124,10 @@ func invoke(c ixgo.DirectCallContext) {
 	}
 }
 
-// boundMethod returns an unexported method of a value as a function.
+// boundMethod returns a method of a value as a function.
 func boundMethod(value any, name string) any {
 	method, receiver := lookupMethod(value, name)
-	var ins, outs []reflect.Type
-	for in := range method.Type().Ins() {
-		ins = append(ins, in)
-	}
-	for out := range method.Type().Outs() {
-		outs = append(outs, out)
-	}
+	ins, outs := slices.Collect(method.Type().Ins()), slices.Collect(method.Type().Outs())
 	return reflect.MakeFunc(reflect.FuncOf(ins[1:], outs, method.Type().IsVariadic()), func(args []reflect.Value) []reflect.Value {
 		return control.Call(method, append([]reflect.Value{receiver}, args...))
 	}).Interface()

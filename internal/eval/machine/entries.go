@@ -42,13 +42,28 @@ func (e *entries) call(name string, args []any) any {
 	if !ok {
 		panic(err)
 	}
-	fault := control.FaultOf(fatal.Value)
-	for _, frame := range parseStack(fatal.Stack()) {
+	panic(withFrames(fatal.Value, parseStack(fatal.Stack())))
+}
+
+// retrace resumes a panic from a deferred call, with the frames that it has left.
+func retrace(caller *ixgo.Frame, recovered any) {
+	var frames []control.Frame
+	for _, f := range caller.CallerFrames() {
+		if pos := cell.PosAt(f.File, f.Line); pos.IsValid() {
+			frames = append(frames, control.Frame{Function: f.Function, Pos: pos})
+		}
+	}
+	panic(withFrames(recovered, frames))
+}
+
+func withFrames(recovered any, frames []control.Frame) *control.Fault {
+	fault := control.FaultOf(recovered)
+	for _, frame := range frames {
 		if n := len(fault.Frames); n < maxFrames && (n != 1 || fault.Frames[0].Pos != frame.Pos) {
 			fault.Frames = append(fault.Frames, frame)
 		}
 	}
-	panic(fault)
+	return fault
 }
 
 const maxFrames = 200

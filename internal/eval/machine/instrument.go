@@ -18,11 +18,12 @@ func (p *program) instrument(fn *ssa.Function) {
 	if fn.Pkg == p.runtime {
 		return
 	}
-	entry := p.call("poll")
+	claim, recovers := p.call("claim"), false
 	for _, block := range fn.Blocks {
 		var instrs []ssa.Instruction
 		for _, instr := range block.Instrs {
-			instrs = append(instrs, p.rewrite(instr, entry)...)
+			recovers = recovers || callsRecover(instr)
+			instrs = append(instrs, p.rewrite(instr, claim)...)
 		}
 		// Every cycle has an edge that does not lead to a later block.
 		if slices.ContainsFunc(block.Succs, func(next *ssa.BasicBlock) bool { return next.Index <= block.Index }) {
@@ -30,13 +31,28 @@ func (p *program) instrument(fn *ssa.Function) {
 		}
 		block.Instrs = instrs
 	}
-	if isWritten(fn) {
-		fn.Blocks[0].Instrs = slices.Insert(fn.Blocks[0].Instrs, 0, ssa.Instruction(entry))
+	var entry []ssa.Instruction
+	if recovers {
+		entry = append(entry, claim)
 	}
+	// A deferred literal cleans up, which a stop must not prevent.
+	if isWritten(fn) && !p.deferred[fn] {
+		entry = append(entry, p.call("poll"))
+	}
+	fn.Blocks[0].Instrs = append(entry, fn.Blocks[0].Instrs...)
 }
 
 // isWritten tells a function with source from a wrapper, which recover sees through.
 func isWritten(fn *ssa.Function) bool { return fn.Syntax() != nil }
+
+func callsRecover(instr ssa.Instruction) bool {
+	call, ok := instr.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	builtin, ok := call.Call.Value.(*ssa.Builtin)
+	return ok && builtin.Name() == "recover"
+}
 
 // call returns a new call of a function of the runtime package.
 func (p *program) call(name string, args ...ssa.Value) *ssa.Call {
@@ -46,16 +62,15 @@ func (p *program) call(name string, args ...ssa.Value) *ssa.Call {
 }
 
 // rewrite returns the instructions that replace instr.
-func (p *program) rewrite(instr ssa.Instruction, entry *ssa.Call) []ssa.Instruction {
+func (p *program) rewrite(instr ssa.Instruction, claim *ssa.Call) []ssa.Instruction {
 	switch instr := instr.(type) {
 	case *ssa.Call:
-		if builtin, ok := instr.Call.Value.(*ssa.Builtin); ok && builtin.Name() == "recover" {
+		if callsRecover(instr) {
 			native := *instr
-			entry.Call.Value = p.runtime.Func("claim")
-			instr.Call.Value, instr.Call.Args = p.runtime.Func("recovery"), []ssa.Value{entry, &native}
+			instr.Call.Value, instr.Call.Args = p.runtime.Func("recovery"), []ssa.Value{claim, &native}
 			return []ssa.Instruction{&native, instr}
 		}
-		if c := &instr.Call; invokesUnexported(c) {
+		if c := &instr.Call; c.IsInvoke() {
 			c.Args = append([]ssa.Value{c.Value, stringConst(c.Method.Name())}, c.Args...)
 			c.Value, c.Method = p.runtime.Func("invoke"), nil
 		}
@@ -73,6 +88,9 @@ func (p *program) rewrite(instr ssa.Instruction, entry *ssa.Call) []ssa.Instruct
 
 func (p *program) rewriteDefer(d *ssa.Defer) (instrs []ssa.Instruction) {
 	c := &d.Call
+	if callee := c.StaticCallee(); callee != nil && callee.Parent() != nil {
+		p.deferred[callee] = true
+	}
 	if !mayLeaveCell(c) {
 		return []ssa.Instruction{d}
 	}
@@ -81,7 +99,7 @@ func (p *program) rewriteDefer(d *ssa.Defer) (instrs []ssa.Instruction) {
 		other.Call.Value, other.Call.Method, other.Call.Args = p.runtime.Func(name), nil, nil
 		return &other
 	}
-	if invokesUnexported(c) {
+	if c.IsInvoke() {
 		bound := p.call("method", c.Value, stringConst(c.Method.Name()))
 		c.Value, c.Method, instrs = bound, nil, append(instrs, bound)
 	}
@@ -100,10 +118,6 @@ func mayLeaveCell(c *ssa.CallCommon) bool {
 	obj := callee.Object()
 	return !isWritten(callee) && obj != nil && obj.Pkg() != nil && obj.Pkg().Path() == "main"
 }
-
-// invokesUnexported finds the interface calls that ixgo cannot make on a value
-// from another cell.
-func invokesUnexported(c *ssa.CallCommon) bool { return c.IsInvoke() && !c.Method.Exported() }
 
 // hasAssignableTwins reports whether t is concrete and another type may be
 // assignable to it, as a named slice is to its underlying type.

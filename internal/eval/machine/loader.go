@@ -1,15 +1,12 @@
 package machine
 
 import (
-	"go/token"
 	"go/types"
-	"iter"
 	"reflect"
 
 	"github.com/goplus/ixgo"
 	"github.com/goplus/reflectx"
 	"golang.org/x/tools/go/ssa"
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/stonotes/stonotes/internal/eval/check"
 )
@@ -19,30 +16,15 @@ import (
 type loader struct {
 	ixgo.Loader // of the compiled packages
 	record      *ixgo.TypesRecord
-	sequences   *typeutil.Map // see unifyIterators
 	slots       *ixgo.Package
 	program     *program // which compiles the methods of new types; nil between builds
 }
 
 func newLoader(ctx *ixgo.Context) *loader {
-	l := &loader{Loader: ctx.Loader, sequences: &typeutil.Map{}}
-	compiled := compiledTypes{ctx.Loader, l.sequences}
+	l := &loader{Loader: newCompiled(ctx)}
 	// The record needs a program only as a cache of method sets.
-	l.record = ixgo.NewTypesRecord(ctx, reflectx.NewContext(), ssa.NewProgram(ctx.FileSet, 0), compiled, l, nil)
+	l.record = ixgo.NewTypesRecord(ctx, reflectx.NewContext(), ssa.NewProgram(ctx.FileSet, 0), l.Loader, l, nil)
 	return l
-}
-
-// compiledTypes adds the iterator types to those that ixgo knows as compiled.
-type compiledTypes struct {
-	ixgo.Loader
-	sequences *typeutil.Map
-}
-
-func (c compiledTypes) LookupReflect(t types.Type) (reflect.Type, bool) {
-	if rt, ok := c.sequences.At(t).(reflect.Type); ok {
-		return rt, true
-	}
-	return c.Loader.LookupReflect(t)
 }
 
 // reflectType converts a type. The caller holds the lock building.
@@ -80,7 +62,7 @@ func (l *loader) Installed(path string) (*ixgo.Package, bool) {
 	if path == check.Slots.Path() {
 		return l.slots, true
 	}
-	return l.Loader.Installed(path)
+	return ixgo.LookupPackage(path)
 }
 
 func (l *loader) setSlots(vars map[string]reflect.Value) {
@@ -107,29 +89,4 @@ func (m *Machine) Allocate(slot *check.Slot) {
 	building.Lock()
 	defer building.Unlock()
 	m.loader.allocate(slot)
-}
-
-// compiledSequences are the iterator types that bound functions return.
-var compiledSequences = map[reflect.Type]types.Type{
-	reflect.TypeFor[iter.Seq[string]](): types.Typ[types.String],
-	reflect.TypeFor[iter.Seq[[]byte]](): types.NewSlice(types.Typ[types.Byte]),
-}
-
-// unifyIterators lets slices.Collect take what strings.SplitSeq returns. Left
-// alone, ixgo would see a compiled iter.Seq[string] as an unrelated type with
-// brackets in its name; it looks in the package's scope for that name first.
-func (m *Machine) unifyIterators() error {
-	pkg, err := m.Import("iter")
-	if err != nil {
-		return err
-	}
-	for rt, elem := range compiledSequences {
-		seq, err := types.Instantiate(nil, pkg.Scope().Lookup("Seq").Type(), []types.Type{elem}, true)
-		if err != nil {
-			return err
-		}
-		pkg.Scope().Insert(types.NewTypeName(token.NoPos, pkg, rt.Name(), seq))
-		m.loader.sequences.Set(seq, rt)
-	}
-	return nil
 }

@@ -51,7 +51,7 @@ func New() (*Machine, error) {
 	if m.runtime, err = m.Import(runtimePath); err != nil {
 		return nil, err
 	}
-	return m, m.unifyIterators()
+	return m, nil
 }
 
 // Files returns the files in which cells must be parsed.

@@ -15,12 +15,13 @@ import (
 
 // program is the SSA form of one cell.
 type program struct {
-	loader  *loader
-	main    *ssa.Package
-	runtime *ssa.Package
-	entries *entries
-	queue   []*ssa.Function
-	seen    map[*ssa.Function]bool
+	loader   *loader
+	main     *ssa.Package
+	runtime  *ssa.Package
+	entries  *entries
+	queue    []*ssa.Function
+	seen     map[*ssa.Function]bool
+	deferred map[*ssa.Function]bool // the literals of defer statements
 }
 
 // disguise hides the path "main" from ixgo, which would otherwise expect the
@@ -35,7 +36,7 @@ func (m *Machine) build(u *check.Unit) *program {
 		roots = append(roots, m.runtime.Scope().Lookup(name))
 	}
 	needs := m.closureOf(u, roots...)
-	p := &program{loader: m.loader, entries: &entries{}, seen: map[*ssa.Function]bool{}}
+	p := &program{loader: m.loader, entries: &entries{}, seen: map[*ssa.Function]bool{}, deferred: map[*ssa.Function]bool{}}
 	p.create(ssa.NewProgram(m.files.Set, ssa.InstantiateGenerics|ssa.BareInits), needs)
 	p.runtime = p.main.Prog.Package(m.runtime)
 

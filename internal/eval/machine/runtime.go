@@ -2,7 +2,10 @@ package machine
 
 import (
 	_ "embed"
+	"fmt"
+	"os"
 	"reflect"
+	"strings"
 
 	"github.com/goplus/ixgo"
 	_ "github.com/goplus/reflectx/icall/icall20480" // room for the methods of cells' types
@@ -33,8 +36,11 @@ func init() {
 		"method":   boundMethod,
 		"offer":    control.Offer,
 		"poll":     control.Poll,
+		"print":    func(values ...any) { printBuiltin(values, "", "") },
+		"println":  func(values ...any) { printBuiltin(values, " ", "\n") },
 		"recovery": control.Recover,
 		"results":  control.Results,
+		"retrace":  retrace,
 		"spawn":    control.Spawn,
 		"unwind":   control.Unwind,
 		"withdraw": control.Withdraw,
@@ -52,3 +58,29 @@ func init() {
 }
 
 func argument(c ixgo.DirectCallContext, i int) any { return ixgo.DirectCallArg[any](c, i) }
+
+// printBuiltin does the work of print and println, which call no methods and
+// write to standard error. ixgo's own write to standard output.
+func printBuiltin(values []any, separator, end string) {
+	words := make([]string, len(values))
+	for i, value := range values {
+		switch v := reflect.ValueOf(value); {
+		case v.CanInt():
+			value = v.Int()
+		case v.CanUint():
+			value = v.Uint()
+		case v.Kind() == reflect.Float32:
+			value = float32(v.Float())
+		case v.CanFloat():
+			value = v.Float()
+		case v.Kind() == reflect.String:
+			value = v.String()
+		case v.Kind() == reflect.Slice:
+			value = fmt.Sprintf("[%d/%d]%#x", v.Len(), v.Cap(), v.Pointer())
+		case v.Kind() == reflect.Pointer, v.Kind() == reflect.Map:
+			value = fmt.Sprintf("%#x", v.Pointer())
+		}
+		words[i] = fmt.Sprint(value)
+	}
+	fmt.Fprint(os.Stderr, strings.Join(words, separator)+end)
+}

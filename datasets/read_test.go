@@ -205,12 +205,24 @@ func TestDoubtfulCellsAreNamed(t *testing.T) {
 	}
 }
 
+// refusal is a file that Read must refuse, and the parts of its message.
+type refusal struct {
+	file string
+	cfg  config
+	want []string
+}
+
+func checkRefusals(t *testing.T, cases map[string]refusal) {
+	for name, c := range cases {
+		t.Run(name, func(t *testing.T) {
+			_, err := readText(t, c.file, c.cfg)
+			wantError(t, err, c.want...)
+		})
+	}
+}
+
 func TestReadRefusesWithTheCause(t *testing.T) {
-	for name, c := range map[string]struct {
-		file string
-		cfg  config
-		want []string
-	}{
+	checkRefusals(t, map[string]refusal{
 		"empty file":          {want: []string{"trial.csv is empty"}},
 		"header only":         {file: "y,x\n", want: []string{"no rows"}},
 		"either delimiter":    {file: "a;b,c\nd;e,f", want: []string{"line 1", "commas or by semicolons", "ReadConfig.Delimiter"}},
@@ -231,13 +243,5 @@ func TestReadRefusesWithTheCause(t *testing.T) {
 		"bad decimal":         {cfg: config{Decimal: ';'}, want: []string{"ReadConfig.Decimal"}},
 		"bad encoding":        {cfg: config{Encoding: "klingon"}, want: []string{"ReadConfig.Encoding"}},
 		"negative skip":       {cfg: config{Skip: -1}, want: []string{"ReadConfig.Skip"}},
-	} {
-		t.Run(name, func(t *testing.T) {
-			table, err := readText(t, c.file, c.cfg)
-			if err == nil {
-				t.Log(spell(table))
-			}
-			wantError(t, err, c.want...)
-		})
-	}
+	})
 }

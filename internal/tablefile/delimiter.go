@@ -12,7 +12,7 @@ type split struct {
 	head      head
 	width     int
 	regular   float64 // the share of the rows that have that width
-	numeric   float64 // the share of the data's cells that are numbers
+	numeric   float64 // the share of the data's cells that are numbers, booleans or dates
 }
 
 func (s split) score() float64 { return s.regular + s.numeric }
@@ -27,12 +27,12 @@ func (r *reader) chooseDelimiter(splitAt func(byte) grid) (byte, error) {
 		if limit := new(limitError); errors.As(err, &limit) && delimiter != spaces {
 			return 0, err
 		}
-		switch s := measure(delimiter, h); {
+		switch s := measure(delimiter, h, err != nil); {
 		case delimiter == oneColumn:
 			whole = s
 		case s.width < 2:
 		case delimiter == spaces && (s.numeric == 0 || s.regular <= best.regular): // they also lie between words
-		case s.score() > best.score():
+		case s.score() > best.score() || best.width == 0:
 			best, tied = s, split{}
 		case s.score() == best.score():
 			tied = s
@@ -48,23 +48,27 @@ func (r *reader) chooseDelimiter(splitAt func(byte) grid) (byte, error) {
 	return best.delimiter, nil
 }
 
-func measure(delimiter byte, h head) split {
+func measure(delimiter byte, h head, failed bool) split {
 	body, width := h.body()
 	regular, numbers, filled := 0, 0, 0
 	for _, r := range h {
-		if len(r.cells) == width {
+		if len(r.cells) == width && !r.torn {
 			regular++
 		}
 	}
 	for _, r := range body {
 		filled += r.filled()
 		for _, cell := range r.cells {
-			if isNumber(cell) {
+			if kindOf(cell) > textCell {
 				numbers++
 			}
 		}
 	}
-	return split{delimiter, h, width, float64(regular) / float64(max(len(h), 1)), float64(numbers) / float64(max(filled, 1))}
+	s := split{delimiter, h, width, float64(regular) / float64(max(len(h), 1)), float64(numbers) / float64(max(filled, 1))}
+	if failed { // the rows that were not reached may not fit
+		s.regular /= 2
+	}
+	return s
 }
 
 // isOneColumn reports whether the best delimiter only cuts up the values under a

@@ -7,9 +7,9 @@ import (
 
 // row is a record from the head of a file, kept for the guesses about its form.
 type row struct {
-	line   int
-	cells  []string
-	quoted bool
+	line         int
+	cells        []string
+	quoted, torn bool // as in record
 }
 
 // head is the first rows of a file that are not empty.
@@ -29,7 +29,7 @@ func readHead(records grid) (head, error) {
 		for j, cell := range rec.cells {
 			texts[j] = string(cell)
 		}
-		h, cells = append(h, row{rec.line, texts, rec.quoted}), cells+len(texts)
+		h, cells = append(h, row{rec.line, texts, rec.quoted, rec.torn}), cells+len(texts)
 		if len(h) >= mostRows || len(h) >= fewestRows && cells >= mostCells {
 			return errEnough
 		}

@@ -15,6 +15,7 @@ type record struct {
 	line   int
 	cells  [][]byte
 	quoted bool // the first cell was in quotes
+	torn   bool // a quote is out of place, as happens when the delimiter is wrong
 }
 
 // A grid calls visit for each record of a file from the first, until visit
@@ -169,7 +170,6 @@ func (s *scanner) splitQuoted(line []byte) (err error) {
 		for len(line) > 0 && isPadding(line[0]) && (line[0] != s.delimiter || s.delimiter == spaces) {
 			line = line[1:]
 		}
-		opened := s.line
 		if len(line) > 0 && line[0] == '"' {
 			s.record.quoted = s.record.quoted || len(s.ends) == 0
 			if line, err = s.readQuoted(line[1:]); err != nil {
@@ -177,9 +177,7 @@ func (s *scanner) splitQuoted(line []byte) (err error) {
 			}
 		}
 		end := s.cellEnd(line)
-		if s.line > opened && len(trim(line[:end])) > 0 {
-			return s.strayQuote(opened) // it has swallowed rows up to some other quote
-		}
+		s.record.torn = s.record.torn || bytes.Count(line[:end], []byte(`"`))%2 == 1
 		s.unquoted = append(s.unquoted, line[:end]...)
 		if s.ends = append(s.ends, len(s.unquoted)); len(s.ends) > s.limits.Columns {
 			return s.limits.checkShape(s.source, 1, len(s.ends))
@@ -204,6 +202,10 @@ func (s *scanner) readQuoted(line []byte) (rest []byte, err error) {
 		case found && bytes.HasPrefix(after, []byte(`"`)):
 			s.unquoted, line = append(s.unquoted, '"'), after[1:]
 		case found:
+			torn := len(trim(after[:s.cellEnd(after)])) > 0
+			if s.record.torn = s.record.torn || torn; torn && s.line > opened {
+				return nil, s.strayQuote(opened) // it has swallowed rows up to some other quote
+			}
 			return after, nil
 		default:
 			s.unquoted = append(s.unquoted, '\n')

@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"compress/gzip"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"path/filepath"
 	"strings"
-	"time"
-	"unicode/utf8"
-
-	"github.com/xuri/excelize/v2"
 
 	"github.com/stonotes/stonotes/internal/atomicfile"
 	"github.com/stonotes/stonotes/internal/progress"
@@ -82,28 +77,41 @@ func (w *writer) writeText(file io.Writer) error {
 			return err
 		}
 	}
-	out := csv.NewWriter(file)
-	out.Comma = w.Delimiter
 	cells := w.table.Names()
 	for j, name := range cells {
 		cells[j] = guard(name)
 	}
-	if err := out.Write(cells); err != nil {
+	if err := w.writeRow(file, cells); err != nil {
 		return err
 	}
-	err := w.eachRow(func(row int) error {
+	return w.eachRow(func(row int) error {
 		// An empty cell would vanish between spaces, and so would an empty row.
-		missing := w.Missing
+		missing := guard(w.Missing)
 		if w.Delimiter == spaces || w.isEmpty(row) {
 			missing = cmp.Or(missing, "NA")
 		}
 		for j, c := range w.table.Columns {
 			cells[j] = cmp.Or(w.cell(c, row), missing)
 		}
-		return out.Write(cells)
+		return w.writeRow(file, cells)
 	})
-	out.Flush()
-	return cmp.Or(err, out.Error())
+}
+
+// writeRow quotes text that holds any usual delimiter, where encoding/csv would
+// quote only for this file's. A spreadsheet that expects another then cannot
+// split the text, and find a formula in it.
+func (w *writer) writeRow(file io.Writer, cells []string) error {
+	special := ",;|\t\r\n\"" + string(w.Delimiter)
+	if len(cells) == 1 {
+		special += " "
+	}
+	for j, cell := range cells {
+		if _, isNumber := parsePlain([]byte(cell)); strings.ContainsAny(cell, special) && (!isNumber || w.Delimiter == ',') {
+			cells[j] = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
+		}
+	}
+	_, err := io.WriteString(file, strings.Join(cells, string(w.Delimiter))+"\n")
+	return err
 }
 
 func (w *writer) isEmpty(row int) bool {
@@ -131,61 +139,4 @@ func guard(text string) string {
 		return "'" + text
 	}
 	return text
-}
-
-// writeWorkbook writes typed cells, so its text needs no guard.
-func (w *writer) writeWorkbook(file io.Writer) error {
-	if w.table.Len() >= excelize.TotalRows || len(w.table.Columns) > excelize.MaxColumns {
-		return fmt.Errorf("a sheet holds at most %d rows and %d columns; save this table as .csv", excelize.TotalRows, excelize.MaxColumns)
-	}
-	book := excelize.NewFile()
-	defer func() { _ = book.Close() }()
-	sheet, sheetErr := book.NewStreamWriter(book.GetSheetName(0))
-	day, dayErr := book.NewStyle(&excelize.Style{CustomNumFmt: new("yyyy-mm-dd")})
-	moment, momentErr := book.NewStyle(&excelize.Style{CustomNumFmt: new("yyyy-mm-dd hh:mm:ss")})
-	if err := errors.Join(sheetErr, dayErr, momentErr); err != nil {
-		return err
-	}
-	cells := make([]any, len(w.table.Columns))
-	for j, c := range w.table.Columns {
-		cells[j] = c.Name
-	}
-	if err := errors.Join(sheet.SetColWidth(1, len(cells), 16), sheet.SetRow("A1", cells)); err != nil {
-		return err
-	}
-	err := w.eachRow(func(row int) error {
-		for j, c := range w.table.Columns {
-			cells[j] = workbookCell(c, row, day, moment)
-			if text, _ := cells[j].(string); utf8.RuneCountInString(text) > excelize.TotalCellChars {
-				return fmt.Errorf("row %d, column %q is too long for a cell of a sheet; save this table as .csv", row+1, c.Name)
-			}
-		}
-		if w.isEmpty(row) {
-			cells[0] = "NA"
-		}
-		return sheet.SetRow(fmt.Sprintf("A%d", row+2), cells)
-	})
-	if err := cmp.Or(err, sheet.Flush()); err != nil {
-		return err
-	}
-	return book.Write(file)
-}
-
-func workbookCell(c *table.Column, row, dayStyle, momentStyle int) any {
-	const firstSerialDate = -25508 * table.SecondsPerDay // 1900-03-01; sheets miscount the days before
-	switch v := c.Values[row]; {
-	case math.IsNaN(v):
-		return nil
-	case c.Kind == table.Boolean:
-		return v != 0
-	case c.Kind == table.Number && !math.IsInf(v, 0):
-		return v
-	case c.Kind == table.Date && v >= firstSerialDate:
-		cell := excelize.Cell{StyleID: momentStyle, Value: time.UnixMilli(int64(math.Round(v * 1e3))).UTC()}
-		if math.Mod(v, table.SecondsPerDay) == 0 {
-			cell.StyleID = dayStyle
-		}
-		return cell
-	}
-	return c.Label(row)
 }

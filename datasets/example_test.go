@@ -1,0 +1,101 @@
+package datasets_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/go-gota/gota/dataframe"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/stonotes/stonotes/datasets"
+)
+
+func ExampleRead() {
+	table := must(datasets.Read(context.Background(), "testdata/trial.csv", datasets.ReadConfig{}))
+	fmt.Println(must(table.Numbers("weight")))
+	for _, note := range table.Summary().Notes {
+		fmt.Println(note)
+	}
+	// Output:
+	// [70.5 NaN 81.25]
+	// cells are separated by semicolons
+	// skipped line 1 above the table, starting with "Blood pressure trial"
+	// skipped the units on line 4, "kg mmHg"
+	// the numbers in "weight" have decimal commas
+	// read as missing: "?" (1)
+}
+
+func ExampleTable_Data() {
+	table := must(datasets.Read(context.Background(), "testdata/trial.csv", datasets.ReadConfig{}))
+	data := must(table.Data(datasets.Columns{Response: "sbp", Exclude: []string{"id"}}))
+	fmt.Println(data.Predictors(), data.Levels("site"))
+
+	_, err := table.Data(datasets.Columns{Response: "wieght"})
+	fmt.Println(err)
+	// Output:
+	// [site weight] [Köln Oslo]
+	// datasets: trial.csv has no column "wieght"; did you mean "weight"?
+}
+
+func ExampleTable_Save() {
+	dir := must(os.MkdirTemp("", "example"))
+	defer func() { _ = os.RemoveAll(dir) }()
+
+	table := must(datasets.Read(context.Background(), "testdata/trial.csv", datasets.ReadConfig{}))
+	table = must(table.WithNumbers("predicted", []float64{129.25, 139.5, 136.125}))
+	path := filepath.Join(dir, "predictions.csv")
+	if err := table.Save(path); err != nil {
+		fmt.Println(err)
+	}
+	fmt.Printf("%s", must(os.ReadFile(path)))
+	// Output:
+	// id,site,weight,sbp,predicted
+	// 1,Oslo,70.5,128,129.25
+	// 2,Köln,,141,139.5
+	// 3,Oslo,81.25,135,136.125
+}
+
+func ExampleFromFrame() {
+	table := must(datasets.Read(context.Background(), "testdata/trial.csv", datasets.ReadConfig{}))
+	oslo := must(datasets.FromFrame(table.Frame().Filter(dataframe.F{Colname: "site", Comparator: "==", Comparando: "Oslo"})))
+	fmt.Println(must(oslo.Numbers("sbp")))
+	// Output: [128 135]
+}
+
+func ExampleFromMatrix() {
+	table := must(datasets.FromMatrix(mat.NewDense(2, 2, []float64{1, 10, 2, 30}), "dose", "effect"))
+	fmt.Println(must(table.Numbers("effect")))
+	// Output: [10 30]
+}
+
+func ExampleLoad() {
+	diabetes := must(datasets.Load(context.Background(), "diabetes"))
+	data := must(diabetes.Data())
+	fmt.Println(data.Len(), data.Predictors()[:3], data.Responses())
+	// Output: 442 [age sex bmi] [progression]
+}
+
+func ExampleCatalogue() {
+	list := datasets.Catalogue().Table
+	fmt.Println(list[0].Text[:3], list[1].Text[:3])
+	// Output: [diabetes wisconsin digits] [ready ready ready]
+}
+
+func ExampleSimulateNetwork() {
+	sim := must(datasets.SimulateNetwork(datasets.SimulationConfig{Seed: 1}))
+	fmt.Println(sim.Data.Len(), len(sim.Data.Predictors()), sim.TrueInputs, sim.NoiseVariance)
+	// Output: 500 20 [x1 x2 x3 x4 x5] 1
+}
+
+func ExampleSimulateInteraction() {
+	fmt.Println(must(datasets.SimulateInteraction(datasets.SimulationConfig{Rows: 1000, Inputs: 50})).Data.X().Dims())
+	// Output: 1000 50
+}
+
+func ExampleSimulateNoise() {
+	sim := must(datasets.SimulateNoise(datasets.SimulationConfig{Rows: 3}))
+	fmt.Println(sim.TrueInputs, sim.Mean, must(sim.ExcessMSE([]float64{2, 2, -2})))
+	// Output: [] [0 0 0] 4
+}

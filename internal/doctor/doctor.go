@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/stonotes/stonotes/internal/engine/vec"
 	"github.com/stonotes/stonotes/internal/eval/worker"
 	"github.com/stonotes/stonotes/internal/launch"
 	"github.com/stonotes/stonotes/internal/papermill"
@@ -85,7 +86,7 @@ func checkCells(ctx context.Context) []finding {
 	if err != nil || printed.String() != "3\n" {
 		return found(problem, "a trial cell printed %q instead of 3 (error: %v)\nBuild stonotes again.", printed.String(), err)
 	}
-	return found(fine, "a trial cell ran")
+	return found(fine, "a trial cell ran; training uses %s instructions", vec.KernelSet())
 }
 
 func checkLoopback(context.Context) []finding {

@@ -67,6 +67,7 @@ func TestPlainText(t *testing.T) {
 
 func TestRecorder(t *testing.T) {
 	out := func(s string) worker.Event { return worker.Event{Kind: worker.Stdout, Text: s} }
+	warn := func(s string) worker.Event { return worker.Event{Kind: worker.Stderr, Text: s} }
 	shown := func(kind worker.Kind, s string) worker.Event {
 		return worker.Event{Kind: kind, DisplayID: "d", Data: display.MIMEMap{"text/plain": s}}
 	}
@@ -75,7 +76,7 @@ func TestRecorder(t *testing.T) {
 		events []worker.Event
 		want   []string
 	}{
-		"joins a stream":    {[]worker.Event{out("a"), out("b"), {Kind: worker.Stderr, Text: "c"}, out("d")}, []string{"ab", "c", "d"}},
+		"joins streams":     {[]worker.Event{warn("a"), out("b"), warn("c"), out("d"), shown(worker.Display, "1"), out("e")}, []string{"bd", "ac", "1", "e"}},
 		"updates":           {[]worker.Event{shown(worker.Display, "1"), out("a"), shown(worker.Update, "2")}, []string{"2", "a"}},
 		"clears":            {[]worker.Event{out("a"), {Kind: worker.Clear}}, nil},
 		"waits to clear":    {[]worker.Event{out("a"), later, out("b"), later}, []string{"b"}},

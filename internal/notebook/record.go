@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/stonotes/stonotes/internal/eval/worker"
@@ -80,12 +81,20 @@ func (r *recorder) print(stream, s string) {
 	}
 }
 
-// extend joins text to the last output where it can, so that the file does not
-// depend on how the text happened to be batched.
+// extend keeps what is printed between two displays as at most two outputs,
+// stdout and then stderr. How the text was batched, and which of the two pipes
+// was read first, then leave no trace in the file.
 func (r *recorder) extend(stream, s string) {
-	if n := len(r.cell.Outputs); n > 0 && r.cell.Outputs[n-1].Name == stream {
-		r.cell.Outputs[n-1].Text += text(s)
-		return
+	outputs := r.cell.Outputs
+	at := len(outputs)
+	for ; at > 0 && outputs[at-1].Type == Stream; at-- {
+		if outputs[at-1].Name == stream {
+			outputs[at-1].Text += text(s)
+			return
+		}
 	}
-	r.add(&Output{Type: Stream, Name: stream, Text: text(s)})
+	if stream == "stderr" {
+		at = len(outputs)
+	}
+	r.cell.Outputs = slices.Insert(outputs, at, &Output{Type: Stream, Name: stream, Text: text(s)})
 }

@@ -23,8 +23,9 @@ var tools = pyenv.Spec{
 // kernels belong to one test.
 type Jupyter struct {
 	pyenv.Env
-	DataDir  string   // where its kernels are registered
-	Settings []string // environment variables, as NAME=value, that keep it apart from the user's Jupyter
+	DataDir   string   // where its kernels are registered
+	ConfigDir string   // where it reads its configuration
+	Settings  []string // environment variables, as NAME=value, that keep it apart from the user's Jupyter
 }
 
 // New returns a Jupyter with no Go kernel yet. The first call on a machine sets
@@ -36,14 +37,14 @@ func New(t testing.TB) *Jupyter {
 		testenv.Missing(t, err.Error())
 	}
 	dir := t.TempDir()
-	j := &Jupyter{Env: env, DataDir: filepath.Join(dir, "data")}
+	j := &Jupyter{Env: env, DataDir: filepath.Join(dir, "data"), ConfigDir: filepath.Join(dir, "config")}
 	j.Settings = []string{
 		env.Path(),
 		"PYTHONNOUSERSITE=1",
 		"JUPYTER_PATH=",
 		"JUPYTER_PREFER_ENV_PATH=0",
 		"JUPYTER_DATA_DIR=" + j.DataDir,
-		"JUPYTER_CONFIG_DIR=" + filepath.Join(dir, "config"),
+		"JUPYTER_CONFIG_DIR=" + j.ConfigDir,
 		"JUPYTER_RUNTIME_DIR=" + filepath.Join(dir, "runtime"),
 		"IPYTHONDIR=" + filepath.Join(dir, "ipython"),
 	}

@@ -1,0 +1,179 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"flag"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/stonotes/stonotes/internal/atomicfile"
+	"github.com/stonotes/stonotes/internal/testenv"
+	"github.com/stonotes/stonotes/internal/testenv/jupytertest"
+)
+
+var screenshot = flag.Bool("screenshot", false, "run the tour at class scale and write docs/images/lab.png")
+
+// labConfig keeps JupyterLab offline, has it draw every cell and lets scripts reach its commands.
+var labConfig = map[string]string{
+	"jupyter_lab_config.json": `{"LabApp": {"expose_app_in_browser": true, "extension_manager": "readonly", "news_url": null,
+		"check_for_updates_class": "jupyterlab.NeverCheckForUpdate"}}`,
+	"lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings": `{"fetchNews": "false"}`,
+	"lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings":      `{"windowingMode": "none"}`,
+}
+
+// JavaScript for the open notebook, and for the outputs of its last cell.
+const (
+	panel      = "jupyterapp.shell.currentWidget"
+	lastOutput = panel + ".content.widgets.at(-1).outputArea.node"
+)
+
+func TestTourInJupyterLab(t *testing.T) {
+	b := newBrowser(t)
+	server, token := startLab(t)
+
+	response, err := http.Get(server + "/api/contents")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_ = response.Body.Close()
+	if response.StatusCode != http.StatusForbidden {
+		t.Errorf("without the token the server answers %s", response.Status)
+	}
+
+	b.do("opening JupyterLab", chromedp.EmulateViewport(1280, 1000), chromedp.Navigate(server+"/?token="+token))
+	b.wait("the tour's kernel", `window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === "idle"`)
+	if got, want := evaluate[string](b, panel+`.context.path + " " + `+panel+`.sessionContext.kernelDisplayName`), tour+" Go (stonotes)"; got != want {
+		t.Fatalf("JupyterLab opened %q, want %q", got, want)
+	}
+	if !evaluate[bool](b, `document.querySelector(".jp-CodeCell .cm-content").dataset.language === "go"`) {
+		t.Error("cells are not highlighted as Go")
+	}
+
+	runTour(b)
+	if *screenshot {
+		saveScreenshot(b)
+	}
+	stopALongFit(b)
+}
+
+// startLab runs `stonotes lab` until the test ends, and returns its address and token.
+func startLab(t *testing.T) (server, token string) {
+	j := jupytertest.New(t)
+	for name, content := range labConfig {
+		path := filepath.Join(j.ConfigDir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	cmd := stonotesIn(t, j, "lab", filepath.Join(t.TempDir(), "Zoë Stats"), "--no-browser")
+	log, err := cmd.StderrPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = cmd.Process.Signal(os.Interrupt)
+		if err := cmd.Wait(); err != nil {
+			t.Errorf("after Ctrl-C, stonotes lab ended with: %v", err)
+		}
+	})
+
+	link := regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\S*\?token=([0-9a-f]+)`)
+	var seen strings.Builder
+	for lines := bufio.NewScanner(io.TeeReader(log, &seen)); lines.Scan(); {
+		if m := link.FindStringSubmatch(lines.Text()); m != nil {
+			go func() { _, _ = io.Copy(io.Discard, log) }()
+			return m[1], m[2]
+		}
+	}
+	t.Fatalf("stonotes lab printed no link:\n%s", seen.String())
+	return "", ""
+}
+
+func runTour(b browser) {
+	if !*screenshot {
+		evaluate[any](b, `{
+			const cell = `+panel+`.model.sharedModel.cells.find(c => c.metadata.tags?.includes("parameters"));
+			cell.setSource(cell.getSource() + '\nscale = "smoke"');
+		}`)
+	}
+	evaluate[any](b, `jupyterapp.commands.execute("notebook:clear-all-cell-outputs")`)
+	b.wait("the stored outputs to go", `!document.querySelector(".jp-OutputArea-child")`)
+	evaluate[any](b, `jupyterapp.commands.execute("notebook:run-all-cells").catch(String)`)
+	failures := evaluate[[]string](b, panel+`.model.toJSON().cells.flatMap(c => c.outputs ?? []).flatMap(o => o.traceback ?? [])`)
+	if len(failures) > 0 {
+		b.t.Fatalf("the tour failed:\n%s", strings.Join(failures, "\n"))
+	}
+	b.wait("three plots and a table", `document.querySelector(".jp-OutputArea table") &&
+		[...document.querySelectorAll(".jp-OutputArea img")].filter(img => img.naturalWidth > 300).length >= 3`)
+}
+
+// startCell adds a cell to the notebook and starts it.
+func startCell(b browser, code string) {
+	b.t.Helper()
+	evaluate[any](b, `{
+		const notebook = `+panel+`.content;
+		notebook.model.sharedModel.addCell({cell_type: "code", source: %s});
+		notebook.activeCellIndex = notebook.widgets.length - 1;
+		notebook.deselectAll();
+		notebook.activeCell.ready.then(() => { jupyterapp.commands.execute("notebook:run-cell").catch(String) });
+	}`, code)
+}
+
+func stopALongFit(b browser) {
+	startCell(b, `kept := must(datasets.SimulateNetwork(datasets.SimulationConfig{Rows: 2000})).Data; "ready"`)
+	b.wait("the data", lastOutput+`.textContent.includes("ready")`)
+
+	// A busy machine can delay any one try, but cannot make a slow Stop quick.
+	fastest := time.Hour
+	for try := 0; try < 5 && fastest > time.Second; try++ {
+		startCell(b, `must(stonet.Train(ctx, kept, stonet.Config{Epochs: 1_000_000}))`)
+		b.wait("the progress line", lastOutput+`.querySelectorAll("progress").length === 1`)
+		pressed := time.Now()
+		b.do("pressing Stop", chromedp.Click(`.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]`))
+		b.wait("the fit to end", lastOutput+`.textContent.includes("Interrupted")`)
+		fastest = min(fastest, time.Since(pressed))
+		b.wait("an idle kernel", panel+`.sessionContext.session.kernel.status === "idle"`)
+	}
+	b.t.Logf("Stop ended the fit in %v", fastest)
+	if fastest > time.Second {
+		b.t.Error("Stop took more than a second")
+	}
+
+	startCell(b, `fmt.Println(kept.Len(), "rows and seed", seed)`)
+	b.wait("the variables", lastOutput+`.textContent.includes("2000 rows and seed 1")`)
+}
+
+// saveScreenshot pictures the tour from the cell that fits the model.
+func saveScreenshot(b browser) {
+	evaluate[any](b, panel+`.context.save()`)
+	evaluate[any](b, `{
+		const notebook = `+panel+`.content;
+		notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.type === "code" && c.model.sharedModel.getSource().includes("stonet.Fit("));
+		notebook.deselectAll();
+		notebook.activeCell.node.scrollIntoView();
+		new Promise(drawn => setTimeout(drawn, 1000));
+	}`)
+	path := filepath.Join(testenv.Root(b.t), "docs", "images", "lab.png")
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		b.t.Fatal(err)
+	}
+	if err := atomicfile.WriteBytes(path, act(b, "taking the screenshot", chromedp.CaptureScreenshot())); err != nil {
+		b.t.Fatal(err)
+	}
+}

@@ -145,7 +145,7 @@ func stopALongFit(b browser) {
 		startCell(b, `must(stonet.Train(ctx, kept, stonet.Config{Epochs: 1_000_000}))`)
 		b.wait("the progress line", lastOutput+`.querySelectorAll("progress").length === 1`)
 		pressed := time.Now()
-		b.do("pressing Stop", chromedp.Click(`.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]`))
+		b.do("pressing Stop", chromedp.Click(chromedp.CSS(`.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]`)))
 		b.wait("the fit to end", lastOutput+`.textContent.includes("Interrupted")`)
 		fastest = min(fastest, time.Since(pressed))
 		b.wait("an idle kernel", panel+`.sessionContext.session.kernel.status === "idle"`)

@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds each wait for a page, generously enough for a loaded machine.
-const patience = 4 * time.Minute
+const patience = 1 * time.Minute
 
 // A browser is one tab of a headless Chromium. Its methods end the test on an error.
 type browser struct {

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"flag"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -41,7 +42,11 @@ func TestTourInJupyterLab(t *testing.T) {
 	b := newBrowser(t)
 	server, token := startLab(t)
 
+	// Jupyter prints its link a moment before it listens.
 	response, err := http.Get(server + "/api/contents")
+	for start := time.Now(); err != nil && time.Since(start) < patience; time.Sleep(20 * time.Millisecond) {
+		response, err = http.Get(server + "/api/contents") //nolint:bodyclose // closed below
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +83,7 @@ func startLab(t *testing.T) (server, token string) {
 			t.Fatal(err)
 		}
 	}
-	cmd := stonotesIn(t, j, "lab", filepath.Join(t.TempDir(), "Zoë Stats"), "--no-browser")
+	cmd := stonotesIn(t, j, "lab", filepath.Join(t.TempDir(), "Zoë Stats"), "--no-browser", "--port", freePort(t))
 	log, err := cmd.StderrPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -103,6 +108,16 @@ func startLab(t *testing.T) (server, token string) {
 	}
 	t.Fatalf("stonotes lab printed no link:\n%s", seen.String())
 	return "", ""
+}
+
+func freePort(t *testing.T) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = listener.Close() }()
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	return port
 }
 
 func runTour(b browser) {

@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds each wait for a page, generously enough for a loaded machine.
-const patience = 1 * time.Minute
+const patience = 4 * time.Minute
 
 // A browser is one tab of a headless Chromium. Its methods end the test on an error.
 type browser struct {
@@ -87,8 +87,8 @@ func act[T any](b browser, what string, action chromedp.Action[T]) T {
 	if err != nil {
 		ctx, cancel := context.WithTimeout(b.ctx, 10*time.Second)
 		defer cancel()
-		page, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
-		b.t.Fatalf("%s: %v\nThe page says:\n%s", what, err, page)
+		page, _ := chromedp.Run(ctx, chromedp.Evaluate[string](`document.body.innerText.replace(/\s+/g, " ").slice(-2000)`))
+		b.t.Fatalf("%s: %v\nThe page ends with:\n%s", what, err, page)
 	}
 	return value
 }

@@ -3,9 +3,8 @@
 package main
 
 import (
-	"bufio"
+	"errors"
 	"flag"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -34,7 +33,7 @@ var labConfig = map[string]string{
 
 // JavaScript for the open notebook, and for the outputs of its last cell.
 const (
-	panel      = "jupyterapp.shell.currentWidget"
+	panel      = `[...jupyterapp.shell.widgets("main")].find(w => w.sessionContext)`
 	lastOutput = panel + ".content.widgets.at(-1).outputArea.node"
 )
 
@@ -42,21 +41,13 @@ func TestTourInJupyterLab(t *testing.T) {
 	b := newBrowser(t)
 	server, token := startLab(t)
 
-	// Jupyter prints its link a moment before it listens.
-	response, err := http.Get(server + "/api/contents")
-	for start := time.Now(); err != nil && time.Since(start) < patience; time.Sleep(20 * time.Millisecond) {
-		response, err = http.Get(server + "/api/contents") //nolint:bodyclose // closed below
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	_ = response.Body.Close()
-	if response.StatusCode != http.StatusForbidden {
-		t.Errorf("without the token the server answers %s", response.Status)
+	if got := status(server + "/api/contents"); got != http.StatusForbidden {
+		t.Errorf("without the token the server answers with status %d", got)
 	}
 
 	b.do("opening JupyterLab", chromedp.EmulateViewport(1280, 1000), chromedp.Navigate(server+"/?token="+token))
-	b.wait("the tour's kernel", `window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === "idle"`)
+	b.wait("the tour's kernel", `window.jupyterapp && `+panel+`?.sessionContext.session?.kernel?.status === "idle"`)
+	b.do("selecting the first cell", chromedp.Click(chromedp.CSS(".jp-Cell .jp-InputPrompt")))
 	if got, want := evaluate[string](b, panel+`.context.path + " " + `+panel+`.sessionContext.kernelDisplayName`), tour+" Go (stonotes)"; got != want {
 		t.Fatalf("JupyterLab opened %q, want %q", got, want)
 	}
@@ -84,30 +75,47 @@ func startLab(t *testing.T) (server, token string) {
 		}
 	}
 	cmd := stonotesIn(t, j, "lab", filepath.Join(t.TempDir(), "Zoë Stats"), "--no-browser", "--port", freePort(t))
-	log, err := cmd.StderrPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	if err != nil {
 		t.Fatal(err)
+	}
+	cmd.Stderr = log
+	if err := errors.Join(cmd.Start(), log.Close()); err != nil {
+		t.Fatal(err)
+	}
+	logged := func() string {
+		content, _ := os.ReadFile(log.Name())
+		return string(content)
 	}
 	t.Cleanup(func() {
 		_ = cmd.Process.Signal(os.Interrupt)
 		if err := cmd.Wait(); err != nil {
 			t.Errorf("after Ctrl-C, stonotes lab ended with: %v", err)
 		}
+		if t.Failed() {
+			t.Logf("The server's log:\n%s", logged())
+		}
 	})
 
-	link := regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\S*\?token=([0-9a-f]+)`)
-	var seen strings.Builder
-	for lines := bufio.NewScanner(io.TeeReader(log, &seen)); lines.Scan(); {
-		if m := link.FindStringSubmatch(lines.Text()); m != nil {
-			go func() { _, _ = io.Copy(io.Discard, log) }()
+	link := regexp.MustCompile(`(http://127\.0\.0\.1:\d+)/\S*\?token=([0-9a-f]+)\s`)
+	for start := time.Now(); time.Since(start) < patience; time.Sleep(50 * time.Millisecond) {
+		// Jupyter prints its link a moment before it listens.
+		if m := link.FindStringSubmatch(logged()); m != nil && status(m[1]+"/api") == http.StatusOK {
 			return m[1], m[2]
 		}
 	}
-	t.Fatalf("stonotes lab printed no link:\n%s", seen.String())
+	t.Fatal("stonotes lab gave no link that works")
 	return "", ""
+}
+
+// status returns the status of a request without a token, or 0 if there is no answer.
+func status(url string) int {
+	response, err := http.Get(url)
+	if err != nil {
+		return 0
+	}
+	_ = response.Body.Close()
+	return response.StatusCode
 }
 
 func freePort(t *testing.T) string {

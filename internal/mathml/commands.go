@@ -21,8 +21,7 @@ func (p *parser) command(name string) atom {
 		return atom{xml: element("mtext"+style, plain(p.verbatim()))}
 	}
 	if size, ok := delimiterSizes[strings.TrimRight(name, "lrm")]; ok {
-		tag := `mo stretchy="true" symmetric="true" lspace="0" rspace="0" minsize="` + size + `" maxsize="` + size + `"`
-		return atom{xml: element(tag, p.delimiter())}
+		return atom{xml: element(`mo lspace="0" rspace="0" `+size, p.delimiter())}
 	}
 	switch name {
 	case `\operatorname`:

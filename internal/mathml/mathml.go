@@ -53,6 +53,7 @@ type atom struct {
 type parser struct {
 	rest     string
 	alphabet *alphabet // nil is the usual italic
+	inScript bool
 	depth    int
 	err      error
 }
@@ -111,13 +112,16 @@ func (p *parser) row() string {
 		if isName(last) && a.class == ordinary || last == ordinary && isName(a.class) || isName(last) && isName(a.class) {
 			b.WriteString(space("0.167em"))
 		}
-		if last != ordinary && (a.xml == element("mo", "−") || a.xml == element("mo", "+")) {
-			a.xml = strings.Replace(a.xml, "<mo>", `<mo form="prefix">`, 1) // a sign
+		isSign := last != ordinary && last != large && (a.xml == element("mo", "−") || a.xml == element("mo", "+"))
+		if a.class == operator && (isSign || p.inScript) {
+			a.xml = spacedOperator.ReplaceAllString(a.xml, `$1 lspace="0" rspace="0">`)
 		}
 		b.WriteString(a.xml)
 		last = a.class
 	}
 }
+
+var spacedOperator = regexp.MustCompile(`^(<mo|<mo stretchy="false")>`)
 
 func isName(c class) bool { return c == function || c == limit }
 
@@ -137,11 +141,11 @@ func (p *parser) scripted() atom {
 	for {
 		switch {
 		case p.accept("_"):
-			sub += p.argument()
+			sub += p.script()
 		case p.accept("^"):
-			sup += p.argument()
+			sup += p.script()
 		case p.accept("'"):
-			sup += tight("′")
+			sup += element(`mo style="font-feature-settings:'ssty'" lspace="0" rspace="0"`, "′")
 		case p.accept(`\limits`):
 			stacked = true
 		case p.accept(`\nolimits`):
@@ -151,6 +155,14 @@ func (p *parser) scripted() atom {
 			return base
 		}
 	}
+}
+
+// script reads a subscript or a superscript, in which operators have no space around them.
+func (p *parser) script() string {
+	outer := p.inScript
+	p.inScript = true
+	defer func() { p.inScript = outer }()
+	return p.argument()
 }
 
 func attach(base, sub, sup string, stacked bool) string {

@@ -59,7 +59,12 @@ var delimiters = map[string]delimiter{
 	`\|`: {"‖", ordinary}, `\Vert`: {"‖", ordinary},
 }
 
-var delimiterSizes = map[string]string{`\big`: "1.2em", `\Big`: "1.8em", `\bigg`: "2.4em", `\Bigg`: "3em"}
+var delimiterSizes = map[string]string{
+	`\big`:  `stretchy="false" mathsize="1.2em"`, // browsers leave wide gaps around a slightly stretched one
+	`\Big`:  `stretchy="true" symmetric="true" minsize="1.8em" maxsize="1.8em"`,
+	`\bigg`: `stretchy="true" symmetric="true" minsize="2.4em" maxsize="2.4em"`,
+	`\Bigg`: `stretchy="true" symmetric="true" minsize="3em" maxsize="3em"`,
+}
 
 // symbols holds every token that stands for one fixed atom.
 var symbols = func() map[string]atom {

@@ -30,13 +30,14 @@ func (k *kernel) execute(ctx context.Context, m *wire.Message, r executeRequest)
 	}
 	publish("execute_input", object{"code": r.Code, "execution_count": k.count})
 
+	out := newCellOutput(k.count, publish)
 	request := worker.Request{Count: k.count, Code: r.Code}
 	if r.AllowStdin {
 		request.Input = func(ctx context.Context, prompt string, password bool) (string, error) {
+			out.asking()
 			return k.ask(ctx, m, prompt, password)
 		}
 	}
-	out := newCellOutput(k.count, publish)
 	answered := warnIfStopIsIgnored(ctx, out.add)
 	err := k.worker.Execute(ctx, request, out.add)
 	answered()

@@ -60,6 +60,13 @@ func (o *cellOutput) add(e worker.Event) {
 	o.publish(translate(e, o.count))
 }
 
+// asking prepares for a question, which the front end keeps among the outputs.
+func (o *cellOutput) asking() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.line.hasCompany = true
+}
+
 func (o *cellOutput) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()

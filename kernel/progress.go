@@ -95,18 +95,18 @@ func (l *progressLine) empty() {
 
 func (l *progressLine) draw() {
 	u := l.latest
-	label, bar, amount := u.Task, "<progress></progress>", ""
+	label, fill, amount := u.Task, "", ""
 	if u.Stage != "" {
 		label += ": " + u.Stage
 	}
 	if u.Total > 0 {
-		bar = fmt.Sprintf(`<progress value="%d" max="%d"></progress>`, u.Done, u.Total)
+		fill = fmt.Sprintf(` value="%d" max="%d"`, u.Done, u.Total)
 		amount = fmt.Sprintf(", %d%%", 100*u.Done/u.Total)
 	}
 	text := fmt.Sprintf("%s%s (%v)", label, amount, time.Since(l.since).Round(time.Second))
 	l.send(display.MIMEMap{
 		display.MIMETypeText: text,
-		display.MIMETypeHTML: bar + " " + html.EscapeString(text),
+		display.MIMETypeHTML: `<progress style="vertical-align:middle"` + fill + "></progress> " + html.EscapeString(text),
 	})
 	l.visible = true
 }

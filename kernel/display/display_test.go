@@ -35,6 +35,19 @@ func TestFilesTravelAsFrontEndsExpect(t *testing.T) {
 	}
 }
 
+type widget struct{}
+
+func (widget) JavaScript() string   { return "draw()" }
+func (widget) JSON() map[string]any { return map[string]any{"n": 1} }
+func (widget) Render() Data         { return MakeData(MIMETypeText, "widget") }
+
+func TestAValueOffersAllItsFormats(t *testing.T) {
+	const want = "map[application/javascript:draw() application/json:map[n:1] text/plain:widget]"
+	if got := fmt.Sprint(Auto(widget{}).Data); got != want {
+		t.Errorf("the formats are %s", got)
+	}
+}
+
 func TestLongBinaryDataIsDescribed(t *testing.T) {
 	if got := PNG(make([]byte, 5000)).Data[MIMETypeText]; got != "[image/png, 5000 bytes]" {
 		t.Errorf("the plain text is %.50q", got)

@@ -113,7 +113,7 @@ func listVariables(variables []Variable) error {
 func completeCommand(code string, offset int) (Completion, bool) {
 	start := strings.LastIndexByte(code[:offset], '\n') + 1
 	word := code[start:offset]
-	if !strings.HasPrefix(word, "%") {
+	if !strings.HasPrefix(word, "%") || strings.HasPrefix(word, magic.Time+" ") {
 		return Completion{}, false
 	}
 	c := Completion{Start: start, End: offset}

@@ -45,7 +45,7 @@ func TestHelpNamesEveryCommand(t *testing.T) {
 func TestAFailedCommandStopsItsCell(t *testing.T) {
 	w := start(t, Config{})
 	for command, want := range map[string]string{
-		"%tiem":            `did you mean "%time"?`,
+		"%tim":             `did you mean "%time"?`,
 		"\n%cd nowhere":    "line 2: chdir nowhere",
 		"%reset all":       "takes no argument",
 		"$":                "name a program",

@@ -39,7 +39,7 @@ func (p *printer) print(v reflect.Value, depth int) {
 	case depth > maxDepth:
 		p.WriteString("…")
 	case printsItself(v):
-		p.WriteString(fmt.Sprint(v.Interface()))
+		fmt.Fprint(&p.Builder, v.Interface())
 	default:
 		p.printKind(v, depth)
 	}

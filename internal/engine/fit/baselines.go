@@ -27,12 +27,11 @@ func DNN(ctx context.Context, r Request) (*model.Model, error) {
 
 func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 	hidden := s.widths(32, 16)
-	train, held := s.holdOut()
-	if s.Lambda != nil || held == nil {
+	if s.Lambda != nil || !s.holdOut() {
 		return s.trainOnce(ctx, hidden, 0.1*s.unit())
 	}
-	s.task.Stage("", int64((2*len(s.denseGrid())+1)*s.denseSteps()/2))
-	best, err := s.dense(ctx, "dense", nil, hidden, train, held)
+	s.task.Stage("", int64((len(s.denseGrid())+1)*s.denseSteps()))
+	best, err := s.dense(ctx, "dense", nil, hidden)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +39,7 @@ func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Choice = fmt.Sprintf("the best of %d penalties on %d held-out rows", len(s.denseGrid()), held.Len())
+	m.Choice = fmt.Sprintf("the best of %d penalties on %d held-out rows", len(s.denseGrid()), s.held.Len())
 	return m, nil
 }
 

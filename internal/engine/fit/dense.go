@@ -6,6 +6,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/engine/parallel"
 )
 
 // tested is a candidate with its errors on the held-out rows.
@@ -28,8 +29,8 @@ func (s *session) denseGrid() []float64 {
 
 // dense walks a wide network along the penalty on the training rows, and returns
 // the fit that does best on the held-out ones. Nil columns means all.
-func (s *session) dense(ctx context.Context, name string, columns, hidden []int, train, held *engine.Rows) (tested, error) {
-	fits, err := s.walk(ctx, name, s.fresh(name, columns, hidden), train, s.denseGrid(), s.denseSteps())
+func (s *session) dense(ctx context.Context, name string, columns, hidden []int) (tested, error) {
+	fits, err := s.walk(ctx, name, s.fresh(name, columns, hidden), s.train, s.denseGrid(), s.denseSteps())
 	if err != nil {
 		return tested{}, err
 	}
@@ -38,7 +39,7 @@ func (s *session) dense(ctx context.Context, name string, columns, hidden []int,
 	}
 	var best tested
 	for _, c := range fits {
-		losses, err := s.evaluate(ctx, c, held)
+		losses, err := s.evaluate(ctx, c, s.held)
 		if err != nil {
 			return tested{}, err
 		}
@@ -49,17 +50,34 @@ func (s *session) dense(ctx context.Context, name string, columns, hidden []int,
 	return best, nil
 }
 
-// finishDense lets a dense fit learn from the held-out rows too. Its residual
-// variance stays the one measured on them before, since its training error is too low.
+// finishDense lets a dense fit settle at a lower rate, on all rows. Its training
+// error is too low to stand for the noise, so the residual variance comes from a
+// twin that settles without the held-out rows.
 func (s *session) finishDense(ctx context.Context, t tested) (*model.Model, error) {
-	j := s.gradientJob(s.rows, s.denseSteps()/2, convex.Penalty{Lasso: t.lambda})
-	j.Rate /= 4
-	if s.Trainer == model.IRO {
-		j = s.iroJob(s.rows, t.lambda, false)
-	}
-	c, err := s.run(ctx, "all rows", t.candidate, j)
+	var final, twin candidate
+	err := parallel.For(ctx, s.Workers, 2, func(ctx context.Context, _, branch int) (err error) {
+		if branch == 0 {
+			final, err = s.settle(ctx, "settle", t.candidate, s.rows)
+		} else if twin = t.candidate; !s.rows.Class {
+			twin, err = s.settle(ctx, "settle twin", t.candidate, s.train)
+		}
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return s.finish(ctx, c, model.Residual{Variance: t.held.ByResponse(), Freedom: len(t.held[0]), HeldOut: true})
+	losses, err := s.evaluate(ctx, twin, s.held)
+	if err != nil {
+		return nil, err
+	}
+	return s.finish(ctx, final, model.Residual{Variance: losses.ByResponse(), Freedom: s.held.Len(), HeldOut: true})
+}
+
+func (s *session) settle(ctx context.Context, name string, c candidate, rows *engine.Rows) (candidate, error) {
+	if s.Trainer == model.IRO {
+		return s.run(ctx, name, c, s.iroJob(rows, c.lambda, false))
+	}
+	j := s.gradientJob(rows, s.denseSteps()/2, convex.Penalty{Lasso: c.lambda})
+	j.Rate /= 4
+	return s.run(ctx, name, c, j)
 }

@@ -49,12 +49,9 @@ func (s *session) path(ctx context.Context, lambdas []float64) (*PathResult, err
 
 	// The importances come from all rows, so errors on unseen rows need a second walk.
 	walks, held := []*engine.Rows{s.rows}, s.monitor
-	if held == nil {
-		var train *engine.Rows
-		if train, held = s.holdOut(); held != nil {
-			walks = append(walks, train)
-			p.Notes = append(p.Notes, "The held-out error is that of a second walk, which left out "+number.Count(held.Len(), "row")+".")
-		}
+	if held == nil && s.holdOut() {
+		walks, held = append(walks, s.train), s.held
+		p.Notes = append(p.Notes, "The held-out error is that of a second walk, which left out "+number.Count(held.Len(), "row")+".")
 	}
 	s.task.Stage("", int64(len(walks)*len(lambdas)*s.pathSteps()))
 	fits := make([][]candidate, len(walks))

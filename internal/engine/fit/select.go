@@ -60,28 +60,27 @@ func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
 
 // enter trains the contestants, the sparse and the widest side by side.
 func (s *session) enter(ctx context.Context) (c contest, err error) {
-	train, held := s.holdOut()
-	if held == nil {
+	if !s.holdOut() {
 		c.sparse, err = s.sparse(ctx)
 		return c, err
 	}
 	hidden := s.widths(32, 16)
 	err = parallel.For(ctx, s.Workers, 2, func(ctx context.Context, _, branch int) (err error) {
 		if branch == 1 {
-			c.onAll, err = s.dense(ctx, "dense", nil, hidden, train, held)
+			c.onAll, err = s.dense(ctx, "dense", nil, hidden)
 			return err
 		}
 		if c.sparse, err = s.sparse(ctx); err != nil {
 			return err
 		}
-		if c.incumbent.candidate, err = s.refit(ctx, "incumbent", c.sparse, train); err != nil {
+		if c.incumbent.candidate, err = s.refit(ctx, "incumbent", c.sparse, s.train); err != nil {
 			return err
 		}
-		if c.incumbent.held, err = s.evaluate(ctx, c.incumbent.candidate, held); err != nil {
+		if c.incumbent.held, err = s.evaluate(ctx, c.incumbent.candidate, s.held); err != nil {
 			return err
 		}
 		if used := model.Used(c.sparse.net, s.coding.Coding); len(used) > 0 && 2*len(used) <= len(s.coding.Inputs) && !s.Linear {
-			c.onSelected, err = s.dense(ctx, "dense on selected", s.columnsOf(used), hidden, train, held)
+			c.onSelected, err = s.dense(ctx, "dense on selected", s.columnsOf(used), hidden)
 		}
 		return err
 	})

@@ -33,6 +33,7 @@ type session struct {
 	Request
 	coding        *data.Learned
 	rows, monitor *engine.Rows
+	train, held   *engine.Rows // the two parts of rows, after holdOut
 	task          *progress.Task
 	journal       *journal      // nil without a checkpoint
 	slots         chan struct{} // one for each run that may be training
@@ -154,14 +155,15 @@ func (s *session) columnsOf(variables []int) []int {
 	return slices.DeleteFunc(data.Indices(len(owners)), func(column int) bool { return !slices.Contains(variables, owners[column]) })
 }
 
-// holdOut sets a fifth of the rows aside, but no more than 2,000. It returns
-// nil if that is too few to compare fits on.
-func (s *session) holdOut() (train, held *engine.Rows) {
+// holdOut sets a fifth of the rows aside, but no more than 2,000. It reports
+// whether those are enough to compare fits on.
+func (s *session) holdOut() bool {
 	const least, most = 10, 2000
 	share := min(0.2, most/float64(s.rows.Len()))
 	trainRows, heldRows := s.coding.Set.Split(share, data.Partition{Seed: s.seed("hold out")})
 	if len(heldRows) < least || len(trainRows) < least {
-		return nil, nil
+		return false
 	}
-	return s.rows.Subset(trainRows), s.rows.Subset(heldRows)
+	s.train, s.held = s.rows.Subset(trainRows), s.rows.Subset(heldRows)
+	return true
 }

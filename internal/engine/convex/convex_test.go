@@ -1,0 +1,119 @@
+package convex
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+var tight = Stop{Tolerance: 1e-10, Iterations: 100_000}
+
+// problem has correlated, uncentered columns of different scales, a constant
+// one, and a copy of the first.
+func problem(n, p int) (columns [][]float64, signal []float64) {
+	random := rand.New(rand.NewPCG(1, uint64(p)))
+	columns, signal = make([][]float64, p), make([]float64, n)
+	for i := range n {
+		common := random.NormFloat64()
+		for k := range columns {
+			columns[k] = append(columns[k], 1+(common+random.NormFloat64())*float64(1+k%3)/2)
+		}
+		columns[p-1][i], columns[p-2][i] = 3, columns[0][i]
+		signal[i] = columns[0][i] - columns[1][i] + random.NormFloat64()
+	}
+	return columns, signal
+}
+
+func design(columns [][]float64) *Design {
+	copies := make([][]float64, len(columns))
+	for k, c := range columns {
+		copies[k] = slices.Clone(c)
+	}
+	return NewDesign(len(columns[0]), copies)
+}
+
+func scores(columns [][]float64, w []float64, b float64) []float64 {
+	s := slices.Repeat([]float64{b}, len(columns[0]))
+	for k, c := range columns {
+		floats.AddScaled(s, w[k], c)
+	}
+	return s
+}
+
+// checkOptimal holds the Karush-Kuhn-Tucker conditions, from the raw columns.
+func checkOptimal(t *testing.T, columns [][]float64, residual, w []float64, p Penalty) {
+	t.Helper()
+	const tolerance = 1e-7
+	n := float64(len(residual))
+	if mean := floats.Sum(residual) / n; math.Abs(mean) > tolerance {
+		t.Errorf("the residuals have mean %g", mean)
+	}
+	for k, c := range columns {
+		slope := floats.Dot(c, residual)/n - p.Ridge*w[k]
+		if w[k] == 0 && math.Abs(slope) > p.Lasso+tolerance || w[k] != 0 && !(math.Abs(slope-math.Copysign(p.Lasso, w[k])) <= tolerance) {
+			t.Errorf("weight %d is %g with slope %g, at λ = %g", k, w[k], slope, p.Lasso)
+		}
+	}
+}
+
+func TestLassoMeetsItsOptimalityConditions(t *testing.T) {
+	for _, size := range [][2]int{{200, 8}, {30, 80}} {
+		columns, y := problem(size[0], size[1])
+		d, w := design(columns), make([]float64, len(columns))
+		for _, p := range []Penalty{{Lasso: 10}, {Lasso: 0.2}, {Lasso: 0.02}, {Lasso: 0.02, Ridge: 0.1}, {Ridge: 0.1}, {}} {
+			t.Run(fmt.Sprint(size, p), func(t *testing.T) {
+				b, converged, err := d.Lasso(t.Context(), y, w, p, tight)
+				if err != nil || !converged {
+					t.Fatalf("converged = %v, err = %v", converged, err)
+				}
+				checkOptimal(t, columns, floats.SubTo(make([]float64, len(y)), y, scores(columns, w, b)), w, p)
+			})
+		}
+	}
+}
+
+func TestLassoSoftThresholdsAnOrthogonalDesign(t *testing.T) {
+	w := make([]float64, 2)
+	b, _, err := design([][]float64{{1, 1, -1, -1}, {1, -1, 1, -1}}).Lasso(t.Context(), []float64{7.5, 6.5, 3.5, 2.5}, w, Penalty{Lasso: 0.75}, tight)
+	if err != nil || b != 5 || !slices.Equal(w, []float64{1.25, 0}) {
+		t.Errorf("b = %v, w = %v, err = %v; want 5 and [1.25 0]", b, w, err)
+	}
+}
+
+func TestLogisticMeetsItsOptimalityConditions(t *testing.T) {
+	columns, signal := problem(200, 7)
+	for _, cuts := range [][]float64{{0}, {math.Inf(-1), -1, 1}} {
+		y := make([][]float64, len(cuts))
+		for c := range y {
+			for _, s := range signal {
+				in := s > cuts[c] && (c == len(cuts)-1 || s <= cuts[c+1])
+				y[c] = append(y[c], map[bool]float64{true: 1}[in])
+			}
+		}
+		for _, p := range []Penalty{{Lasso: 0.02}, {Ridge: 0.01}} {
+			w, b := make([]float64, len(y)*len(columns)), make([]float64, len(y))
+			if converged, err := design(columns).Logistic(t.Context(), y, w, b, p, tight); err != nil || !converged {
+				t.Fatalf("converged = %v, err = %v", converged, err)
+			}
+			rows, odds, total := slices.Collect(slices.Chunk(w, len(columns))), [][]float64{}, make([]float64, len(signal))
+			for c := range y {
+				odds = append(odds, scores(columns, rows[c], b[c]))
+				for i, s := range odds[c] {
+					odds[c][i] = math.Exp(s)
+				}
+				floats.Add(total, odds[c])
+			}
+			if len(y) == 1 {
+				floats.AddConst(1, total)
+			}
+			for c := range y {
+				floats.Div(odds[c], total)
+				checkOptimal(t, columns, floats.SubTo(odds[c], y[c], odds[c]), rows[c], p)
+			}
+		}
+	}
+}

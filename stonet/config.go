@@ -26,8 +26,8 @@ type Config struct {
 	Decay float64 // a in Theorem 5's rate C/(c + kᵃ), up to 1; 0 falls geometrically to a tenth
 
 	// Noise is each hidden layer's variance over the output's, which follows the
-	// training MSE. 0 means 0.01, or 0.3 for IRO from a random start, which moves
-	// in proportion to it, or 0.1 for SGHMC and SGLD with Literal.
+	// training MSE. 0 means 0.01, or 0.1 for SGHMC and SGLD with Literal. IRO moves
+	// in proportion to it, so from a random start 0 means 0.3, or 0.1 for classes.
 	Noise float64
 
 	// Literal samples the latent values themselves and steps with momentum, as

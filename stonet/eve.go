@@ -85,8 +85,11 @@ func residualFor(ctx context.Context, f *model.Model, heldOut *Data) (model.Resi
 // had room to memorize. With k free parameters the training MSE is too low by
 // about 2k/n, which at k = n/5 costs a 95% interval six points.
 func overfitted(f *model.Model) string {
-	size := f.Network.Size() / len(f.Loss)
-	if f.Coding.Class() || f.Residual.HeldOut || f.Network.Depth() == 0 || 5*size <= f.Rows {
+	size, rowsEach := f.Network.Size()/len(f.Loss), 5
+	if f.Residual.Freedom < f.Rows { // already corrected for them
+		rowsEach = 2
+	}
+	if f.Coding.Class() || f.Residual.HeldOut || f.Network.Depth() == 0 || rowsEach*size <= f.Rows {
 		return ""
 	}
 	return fmt.Sprintf("With %s for %s the model is likely overfitted: its training error understates the noise, and prediction intervals "+

@@ -29,7 +29,8 @@ type Fold struct {
 }
 
 // Split deals the rows at random into a training and a test set. Classes keep
-// their proportions, groups stay whole, and rows keep their order.
+// their proportions, groups stay whole, and rows keep their order. Without
+// groups, a rare level of a category always reaches the training set.
 func (d *Data) Split(testShare float64, seed uint64) (train, test *Data, err error) {
 	return d.split(testShare, "", seed)
 }
@@ -49,7 +50,7 @@ func (d *Data) split(testShare float64, stratify string, seed uint64) (train, te
 		return nil, nil, fmt.Errorf("stonet: the test share is %v; give a share between 0 and 1, such as 0.2", testShare)
 	}
 	s := d.set()
-	trainRows, testRows := s.Split(testShare, p)
+	trainRows, testRows := s.CoverLevels(s.Split(testShare, p))
 	if len(trainRows) == 0 || len(testRows) == 0 {
 		return nil, nil, fmt.Errorf("stonet: a test share of %v leaves %d rows to train on and %d to test on; use a share nearer 0.5, or more rows or groups",
 			testShare, len(trainRows), len(testRows))

@@ -38,6 +38,9 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 			_, err = fit.refit(ctx, layer, latent[i].y, false)
 			below = convex.NewDesign(t.Rows.Len(), latent[i].u)
 		} else {
+			if t.Rows.Class {
+				fit.stop.Iterations /= 10 // each is a pass over the rows, and the next refit goes on from here
+			}
 			_, err = fit.refit(ctx, layer, t.responses, t.Rows.Class)
 		}
 		if err != nil {

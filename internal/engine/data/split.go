@@ -31,6 +31,37 @@ func (s *Set) Split(testShare float64, p Partition) (train, test []int) {
 	return train, test
 }
 
+// CoverLevels moves to train the first test row of each level that train lacks,
+// since a model cannot predict for a level that it never saw. It leaves groups
+// alone, and a split that would lose half of its test rows.
+func (s *Set) CoverLevels(train, test []int) (newTrain, newTest []int) {
+	if s.Groups != nil {
+		return train, test
+	}
+	newTrain, newTest = slices.Clone(train), slices.Clone(test)
+	for _, c := range s.Predictors {
+		if c.Levels == nil || c.identifies() {
+			continue
+		}
+		seen := map[float64]bool{}
+		for _, i := range newTrain {
+			seen[c.Values[i]] = true
+		}
+		newTest = slices.DeleteFunc(newTest, func(i int) bool {
+			lacking := !seen[c.Values[i]] && !math.IsNaN(c.Values[i])
+			if lacking {
+				seen[c.Values[i]], newTrain = true, append(newTrain, i)
+			}
+			return lacking
+		})
+	}
+	if 2*len(newTest) <= len(test) {
+		return train, test
+	}
+	slices.Sort(newTrain)
+	return newTrain, newTest
+}
+
 // Folds deals the rows to k folds of nearly equal size, each in rising order.
 // Groups stay whole, so with fewer than k of them some folds are empty.
 func (s *Set) Folds(k int, p Partition) [][]int {

@@ -66,6 +66,9 @@ func (s *session) iroJob(rows *engine.Rows, lambda float64, cold bool) engine.Jo
 	iterations, noise := 50, warmNoise
 	if cold {
 		iterations, noise = 1200, coldNoise
+		if rows.Class {
+			noise /= 3 // logits take larger weights, which magnify the noise
+		}
 	}
 	j := engine.Job{
 		IRO: true, Rows: rows, Penalty: convex.Penalty{Lasso: lambda}, Steps: cmp.Or(s.Epochs, iterations), Marks: 25, Ramp: cold,

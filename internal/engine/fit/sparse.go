@@ -61,12 +61,8 @@ func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds [
 		fits, err = s.walk(ctx, "sparse", start, s.rows, s.grid(0.2, 0.5, 1, 2), 1)
 		return fits, []float64{0, 0.025, 0.05, 0.1}, err
 	case s.Trainer != model.IRO:
-		fits, err = s.walk(ctx, "sparse", start, s.rows, s.grid(0.025, 0.05, 0.1, 0.2), s.sparseSteps())
-		kept := 3
-		if s.Lambda != nil {
-			kept = 1
-		}
-		return fits[max(len(fits)-kept, 0):], []float64{0.025, 0.05, 0.1, 0.2}, err
+		fits, err = s.lassoFits(ctx, start)
+		return fits, []float64{0.025, 0.05, 0.1, 0.2}, err
 	}
 	lambdas := s.grid(0.025, 0.05, 0.1)
 	if !s.ColdStart {
@@ -80,12 +76,45 @@ func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds [
 	return []candidate{fit}, []float64{0.05, 0.1, 0.2, 0.3}, err
 }
 
+// lassoFits walks the penalty by adaptive SGHMC. The first fit only warms up.
+func (s *session) lassoFits(ctx context.Context, start candidate) ([]candidate, error) {
+	fits, err := s.walk(ctx, "sparse", start, s.rows, s.grid(0.025, 0.05, 0.1, 0.2), s.sparseSteps())
+	if err != nil {
+		return nil, err
+	}
+	if s.Lambda != nil {
+		return fits[len(fits)-1:], nil
+	}
+	// Those penalties are too heavy for a response with little noise. Many rows
+	// would let a dense fit prove that; with few, lighter fits of narrow networks
+	// compete by EBIC.
+	const fewRows = 200
+	if s.rows.Len() >= fewRows {
+		return fits[1:], nil
+	}
+	fits = fits[1:]
+	for _, units := range []int{2, 3, 5} {
+		name := fmt.Sprint("light ", units)
+		light, err := s.walk(ctx, name, s.fresh(name, nil, s.widths(units, 1)), s.rows, s.grid(0, 0.002), 2*s.sparseSteps())
+		if err != nil {
+			return nil, err
+		}
+		fits = append(fits, light[1])
+	}
+	return fits, nil
+}
+
 // refit trains the connections that c has left, free of the Lasso's shrinkage.
 func (s *session) refit(ctx context.Context, name string, c candidate, rows *engine.Rows) (candidate, error) {
-	// A slight ridge keeps saturated units and separated classes from drifting.
+	// A slight ridge keeps saturated units and separated classes from drifting. It
+	// is a prior on the weights, so it counts for less where the noise is small.
 	p := convex.Penalty{KeepZeros: true, Ridge: 0.1 / float64(rows.Len())}
-	if c.net.Depth() == 0 && !rows.Class {
+	switch {
+	case rows.Class:
+	case c.net.Depth() == 0:
 		p.Ridge = 0
+	default:
+		p.Ridge *= min(4*c.trace[len(c.trace)-1].Train, 1)
 	}
 	return s.run(ctx, name, c, s.gradientJob(rows, s.sparseSteps()/2, p))
 }

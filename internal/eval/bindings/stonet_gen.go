@@ -40,6 +40,7 @@ func init() {
 				"Trainer":        reflect.TypeFor[p.Trainer](),
 			},
 			funcs: map[string]any{
+				"Compare":      p.Compare,
 				"Fit":          p.Fit,
 				"FitPath":      p.FitPath,
 				"Lasso":        p.Lasso,

@@ -49,9 +49,10 @@ func npy[T any](dtype, shape string, fortran bool, elements ...T) string {
 	return fmt.Sprintf("\x93NUMPY\x01\x00\x76\x00%-117s\n%s", header, must(binary.Append(nil, order, elements)))
 }
 
-// workbook has an empty sheet, a sheet as people make them, and a third.
+// workbook has a cover sheet, a sheet as people make them, and a third.
 func workbook() string {
 	book := excelize.NewFile()
+	must(0, book.SetSheetCol("Sheet1", "A1", &[]any{"Exported on", 20240101}))
 	must(book.NewSheet("Trial"))
 	must(book.NewSheet("Codes"))
 	for i, row := range [][]any{

@@ -22,7 +22,7 @@ type ReadConfig struct {
 	MissingIn map[string][]string // for a column, its only markers besides an empty cell
 	Text      []string            // columns to keep as written, even "NA" or "007"
 
-	Sheet  string   // the sheet of a workbook, or the file in a zip archive; "" takes the first sheet with cells
+	Sheet  string   // the sheet of a workbook, or the file in a zip archive; "" takes the first sheet with a table
 	Arrays []string // the arrays of an .npz file; nil takes all
 
 	Limits Limits

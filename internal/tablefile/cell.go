@@ -45,7 +45,7 @@ func cleanText(cell string) string {
 	if !utf8.ValidString(cell) {
 		cell, _ = charmap.Windows1252.NewDecoder().String(cell) // every byte has a reading
 	}
-	cell = strings.TrimFunc(norm.NFC.String(cell), func(c rune) bool {
+	cell = strings.TrimFunc(strings.ReplaceAll(norm.NFC.String(cell), "\u00a0", " "), func(c rune) bool {
 		return unicode.IsSpace(c) || c == 0 || c == '\ufeff' || c == '\u200b'
 	})
 	if isFormula(cell) {
@@ -80,7 +80,11 @@ const (
 )
 
 func kindOf(cell string) cellKind {
-	if isNumber(cell) {
+	const longestValue = 400 // with the wrong delimiter, a cell is a whole line
+	switch {
+	case len(cell) > longestValue:
+		return textCell
+	case isNumber(cell):
 		return numberCell
 	}
 	cell = cleanText(cell)

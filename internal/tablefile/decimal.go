@@ -87,7 +87,10 @@ func (r *reader) numberColumn(s *survey, marks decimalMarks) (*table.Column, err
 	}
 	decimal := cmp.Or(byte(r.opt.Decimal), s.provenMark())
 	if decimal == 0 && s.either != nil {
-		mark := s.either.text[max(0, strings.IndexAny(s.either.text, ".,"))]
+		mark := byte('.')
+		if strings.ContainsAny(s.either.text, ",，") {
+			mark = ','
+		}
 		if decimal = marks.decide(mark); decimal == 0 {
 			return nil, fmt.Errorf("%s could have a decimal mark or a thousands mark; set ReadConfig.Decimal to '.' or ','", r.place(b, s.either))
 		}

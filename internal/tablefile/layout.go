@@ -163,7 +163,8 @@ func (p profile) betterHeader(h head, i, old int) bool {
 	case fill(h[i]) != fill(h[old]):
 		return fill(h[i]) > fill(h[old]) && len(words) >= p.typed-1
 	}
-	return p.typed > 1 && distinct(h[i].cells) > distinct(h[old].cells) // old repeats the names of groups
+	// Row old names groups of columns: it repeats them, or leaves the first out.
+	return p.typed > 1 && distinct(h[i].cells) > distinct(h[old].cells) || h[i].filled() > h[old].filled() && !h[old].quoted
 }
 
 func distinct(cells []string) int { return len(setOf(cells...)) }

@@ -1,8 +1,6 @@
 package tablefile
 
 import (
-	"bytes"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,72 +9,6 @@ import (
 
 	"github.com/stonotes/stonotes/internal/number"
 )
-
-// plain is a number written with digits, at most one mark, and perhaps a sign
-// and an exponent.
-type plain struct {
-	value     float64
-	mark      byte // '.', ',' or 0
-	groupLike bool // the mark could also separate thousands, as in 1.234
-	code      bool // a whole number that as a float would lose a leading zero or a digit
-}
-
-// parsePlain reads almost every cell of a large file. Unlike strconv.ParseFloat
-// it takes a decimal comma, and refuses 1_000, 0x1p3 and Inf.
-func parsePlain(cell []byte) (p plain, ok bool) {
-	start := 0
-	if len(cell) > 0 && (cell[0] == '-' || cell[0] == '+') {
-		start = 1
-	}
-	mantissa, end := scanDigits(cell, start, 0)
-	whole, decimals := end-start, 0
-	if end < len(cell) && (cell[end] == '.' || cell[end] == ',') {
-		p.mark = cell[end]
-		mantissa, end = scanDigits(cell, end+1, mantissa)
-		decimals = end - start - whole - 1
-	}
-	switch {
-	case whole+decimals == 0 || end < len(cell) && !isExponent(cell[end:]):
-		return p, false
-	case end == len(cell):
-		p.groupLike = decimals == 3 && whole >= 1 && whole <= 3 && cell[start] != '0'
-		p.code = p.mark == 0 && whole > 1 && cell[start] == '0'
-	}
-	if end == len(cell) && whole+decimals < len(powersOfTen) {
-		// Both operands are exact, so the quotient is correctly rounded.
-		if p.value = float64(mantissa) / powersOfTen[decimals]; cell[0] == '-' {
-			p.value = -p.value
-		}
-		return p, true
-	}
-	if p.mark == ',' {
-		cell = bytes.Replace(cell, []byte(","), []byte("."), 1)
-	}
-	var err error
-	if p.value, err = strconv.ParseFloat(string(cell), 64); p.mark == 0 && end == len(cell) {
-		p.code = p.code || strconv.FormatFloat(math.Abs(p.value), 'f', -1, 64) != string(cell[start:])
-	}
-	return p, err == nil
-}
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
-
-// scanDigits appends the digits from cell[i] on to n, which may overflow.
-func scanDigits(cell []byte, i int, n int64) (int64, int) {
-	for ; i < len(cell) && cell[i]-'0' <= 9; i++ {
-		n = 10*n + int64(cell[i]-'0')
-	}
-	return n, i
-}
-
-func isExponent(text []byte) bool {
-	start := 1
-	if len(text) > 1 && (text[1] == '-' || text[1] == '+') {
-		start = 2
-	}
-	_, end := scanDigits(text, start, 0)
-	return (text[0] == 'e' || text[0] == 'E') && end > start && end == len(text)
-}
 
 // groupedNumbers match numbers with thousands marks, for each decimal mark. The
 // pairs of digits are the Indian form, 12,34,567.

@@ -78,15 +78,27 @@ func (r *reader) loadSheet(file io.Reader) (s *sheet, err error) {
 		if visible, _ := book.GetSheetVisible(name); name != r.opt.Sheet && (r.opt.Sheet != "" || !visible) {
 			continue
 		}
-		s = &sheet{book: book, name: name, others: slices.Concat(names[:i], names[i+1:]), dateStyles: map[int]bool{}}
-		if err := r.loadRows(s); err != nil {
+		next := &sheet{book: book, name: name, others: slices.Concat(names[:i], names[i+1:]), dateStyles: map[int]bool{}}
+		if err := r.loadRows(next); err != nil {
 			return nil, err
 		}
-		if s.width > 0 {
-			return s, r.respell(s)
+		if next.holdsData() {
+			return next, r.respell(next)
+		}
+		if s == nil && next.width > 0 {
+			s = next
 		}
 	}
-	return nil, r.empty()
+	if s == nil {
+		return nil, r.empty()
+	}
+	return s, r.respell(s)
+}
+
+// holdsData tells a table from a cover sheet: it has rows with several cells,
+// among them a number.
+func (s *sheet) holdsData() bool {
+	return s.width > 1 && len(s.rows) > 1 && slices.ContainsFunc(s.rows[1:], func(cells []string) bool { return slices.ContainsFunc(cells, isNumber) })
 }
 
 // contain turns a library's panic on a malformed file into an error.

@@ -33,7 +33,7 @@ type LabConfig struct {
 	Open      string    // the file of Course to open when it is new in Dir; empty opens none
 	Port      int       // 0 takes Jupyter's usual port or the next free one
 	NoBrowser bool      // only print the address
-	Log       io.Writer // takes our messages and Jupyter's
+	Log       io.Writer // takes our messages; Jupyter's go to standard error
 }
 
 // Lab registers the kernel for the user, fills cfg.Dir and serves it with
@@ -66,7 +66,9 @@ func Lab(ctx context.Context, cfg LabConfig) error {
 	}
 	cmd := lab.command(ctx, args...)
 	cmd.Dir = dir
-	cmd.Stdout, cmd.Stderr = cfg.Log, cfg.Log
+	// Jupyter shuts its kernels down on Ctrl-C only if it has the terminal, and
+	// the browser that it opens would hold a pipe open after it has quit.
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stderr, os.Stderr
 	// JUPYTER_PATH comes before an environment's own kernels, which may hold a stale one of ours.
 	search := append([]string{dataDir}, filepath.SplitList(os.Getenv("JUPYTER_PATH"))...)
 	cmd.Env = append(cmd.Environ(), "JUPYTER_PATH="+strings.Join(search, string(os.PathListSeparator)))
@@ -78,6 +80,7 @@ func (cfg LabConfig) flags(dir string) []string {
 	args := []string{
 		"--ip=127.0.0.1",
 		"--ServerApp.root_dir=" + dir,
+		"--ServerApp.answer_yes=True", // one Ctrl-C stops it
 		"--MappingKernelManager.default_kernel_name=" + KernelName,
 	}
 	if cfg.Port != 0 {

@@ -11,7 +11,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -76,7 +75,7 @@ func execute(args []string) int {
 		return 0
 	}
 	fmt.Fprintf(console.Stderr, "stonotes: %v\n", err)
-	if errors.Is(err, context.Canceled) {
+	if ctx.Err() != nil {
 		return statusInterrupted
 	}
 	return statusFailed

@@ -42,6 +42,15 @@ type CellError struct {
 
 func (e *CellError) Error() string { return fmt.Sprintf("cell %d failed (%s)", e.Count, e.Name) }
 
+// An interruption wraps the context's error, whose words would mean nothing to the user.
+type interruption struct {
+	count int
+	cause error
+}
+
+func (e interruption) Error() string { return fmt.Sprintf("interrupted in cell %d", e.count) }
+func (e interruption) Unwrap() error { return e.cause }
+
 // Run runs the code cells in order in a new worker, and replaces their outputs.
 // After a [*CellError], or an error that wraps ctx.Err(), the notebook holds
 // the outputs up to that cell and none beyond it.
@@ -95,7 +104,7 @@ func (r *runner) runAll(ctx context.Context, cells []*Cell) error {
 			err = r.run(ctx, c, i+1)
 		}
 		if ctx.Err() != nil {
-			return fmt.Errorf("stopped in cell %d: %w", i+1, ctx.Err())
+			return interruption{count: i + 1, cause: ctx.Err()}
 		}
 		if err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed *
+//go:embed *.ipynb
 var course embed.FS
 
 // Course returns the lessons as Jupyter notebooks, which sort in teaching order.

@@ -32,7 +32,7 @@ func Train(ctx context.Context, d *Data, cfg Config) (*Model, error) {
 // PathConfig controls FitPath. The zero value is valid. Fields without a comment
 // mean what they do in Config.
 type PathConfig struct {
-	Lambda []float64 // the penalties; nil rises from 0.025·√(ln p / n) until no input is left
+	Lambda []float64 // the penalties; nil rises from 0.005·√(ln p / n) until no input is left
 
 	Hidden                []int
 	Linear                bool

@@ -10,8 +10,13 @@ import (
 // String returns the module version that the Go toolchain recorded in the
 // binary, or "devel" when it recorded none.
 func String() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		// In the user's own program, stonotes is a dependency.
+		for _, m := range append(info.Deps, &info.Main) {
+			if m.Path == "github.com/stonotes/stonotes" && m.Version != "" && m.Version != "(devel)" {
+				return m.Version
+			}
+		}
 	}
 	return "devel"
 }

@@ -2,9 +2,6 @@ package fit
 
 import (
 	"context"
-	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -13,6 +10,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/model"
 	"github.com/stonotes/stonotes/internal/engine/vec"
+	"github.com/stonotes/stonotes/internal/version"
 )
 
 // finish makes c a model. A zero residual is estimated from the training rows.
@@ -61,13 +59,5 @@ func unbiased(m *model.Model) model.Residual {
 
 // build names what the bits of a result depend on, besides the seed.
 func build() string {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range append(info.Deps, &info.Main) {
-			if m.Path == "github.com/stonotes/stonotes" && m.Version != "" {
-				version = m.Version
-			}
-		}
-	}
-	return fmt.Sprintf("stonotes %s, %s, %s kernels", version, runtime.GOARCH, vec.KernelSet())
+	return version.Line() + ", " + vec.KernelSet() + " kernels"
 }

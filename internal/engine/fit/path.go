@@ -43,7 +43,7 @@ func (s *session) path(ctx context.Context, lambdas []float64) (*PathResult, err
 	chosen := lambdas == nil
 	if chosen {
 		// No standardized input can outlast a penalty of 1, as its correlation is less.
-		lambdas = floats.LogSpan(make([]float64, 24), 0.025*s.unit(), 1)
+		lambdas = floats.LogSpan(make([]float64, 28), 0.005*s.unit(), 1)
 	}
 	p := &PathResult{Notes: slices.Clone(s.coding.Notes)}
 

@@ -28,15 +28,6 @@ const (
 	header = magic + "%s %d %d %x\n"
 )
 
-// Marshal returns the whole file for content.
-func (f Format[T]) Marshal(content *T) ([]byte, error) {
-	body, err := json.Marshal(content)
-	if err != nil {
-		return nil, fmt.Errorf("cannot encode the %s: %w", f.Kind, err)
-	}
-	return f.Wrap(append(body, '\n')), nil
-}
-
 // Wrap puts the first line before a body.
 func (f Format[T]) Wrap(body []byte) []byte {
 	return append(fmt.Appendf(nil, header, f.Kind, f.Version, len(body), sha256.Sum256(body)), body...)
@@ -44,11 +35,11 @@ func (f Format[T]) Wrap(body []byte) []byte {
 
 // Save replaces the file at path in one step.
 func (f Format[T]) Save(path string, content *T) error {
-	file, err := f.Marshal(content)
+	body, err := json.Marshal(content)
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot encode the %s: %w", f.Kind, err)
 	}
-	return atomicfile.WriteBytes(path, file)
+	return atomicfile.WriteBytes(path, f.Wrap(append(body, '\n')))
 }
 
 // Load reads the file at path. The caller still has to check the content.

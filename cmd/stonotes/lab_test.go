@@ -28,7 +28,7 @@ var labConfig = map[string]string{
 	"jupyter_lab_config.json": `{"LabApp": {"expose_app_in_browser": true, "extension_manager": "readonly", "news_url": null,
 		"check_for_updates_class": "jupyterlab.NeverCheckForUpdate"}}`,
 	"lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings": `{"fetchNews": "false"}`,
-	"lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings":      `{"windowingMode": "none"}`,
+	"lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings":      `{"windowingMode": "none", "codeCellConfig": {"lineWrap": true}}`,
 }
 
 // JavaScript for the open notebook, and for the outputs of its last cell.
@@ -45,7 +45,7 @@ func TestTourInJupyterLab(t *testing.T) {
 		t.Errorf("without the token the server answers with status %d", got)
 	}
 
-	b.do("opening JupyterLab", chromedp.EmulateViewport(1280, 1000), chromedp.Navigate(server+"/?token="+token))
+	b.do("opening JupyterLab", chromedp.EmulateViewport(1600, 780), chromedp.Navigate(server+"/?token="+token))
 	b.wait("the tour's kernel", `window.jupyterapp && `+panel+`?.sessionContext.session?.kernel?.status === "idle"`)
 	b.do("selecting the first cell", chromedp.Click(chromedp.CSS(".jp-Cell .jp-InputPrompt")))
 	if got, want := evaluate[string](b, panel+`.context.path + " " + `+panel+`.sessionContext.kernelDisplayName`), tour+" Go (stonotes)"; got != want {
@@ -56,10 +56,10 @@ func TestTourInJupyterLab(t *testing.T) {
 	}
 
 	runTour(b)
+	stopALongFit(b)
 	if *screenshot {
 		saveScreenshot(b)
 	}
-	stopALongFit(b)
 }
 
 // startLab runs `stonotes lab` until the test ends, and returns its address and token.
@@ -167,10 +167,7 @@ func stopALongFit(b browser) {
 	for try := 0; try < 5 && fastest > time.Second; try++ {
 		startCell(b, `must(stonet.Train(ctx, kept, stonet.Config{Epochs: 1_000_000}))`)
 		b.wait("the progress line", lastOutput+`.querySelectorAll("progress").length === 1`)
-		pressed := time.Now()
-		b.do("pressing Stop", chromedp.Click(chromedp.CSS(`.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]`)))
-		b.wait("the fit to end", lastOutput+`.textContent.includes("Interrupted")`)
-		fastest = min(fastest, time.Since(pressed))
+		fastest = min(fastest, pressStop(b))
 		b.wait("an idle kernel", panel+`.sessionContext.session.kernel.status === "idle"`)
 	}
 	b.t.Logf("Stop ended the fit in %v", fastest)
@@ -182,16 +179,38 @@ func stopALongFit(b browser) {
 	b.wait("the variables", lastOutput+`.textContent.includes("2000 rows and seed 1")`)
 }
 
-// saveScreenshot pictures the tour from the cell that fits the model.
+// pressStop clicks the toolbar's button, and returns how long the page took from
+// the click until it showed that the cell had ended.
+func pressStop(b browser) time.Duration {
+	evaluate[any](b, `window.stopped = new Promise(resolve => {
+		const output = `+lastOutput+`;
+		let pressed;
+		addEventListener("pointerdown", event => pressed = event.timeStamp, {capture: true, once: true});
+		new MutationObserver(() => output.textContent.includes("Interrupted") && resolve(performance.now() - pressed))
+			.observe(output, {subtree: true, childList: true, characterData: true});
+	}); null`)
+	b.do("pressing Stop", chromedp.Click(chromedp.CSS(`.jp-NotebookPanel-toolbar [data-command="notebook:interrupt-kernel"]`)))
+	return time.Duration(evaluate[float64](b, "window.stopped") * float64(time.Millisecond))
+}
+
+// saveScreenshot pictures two views of the tour: the fitted model, and its selection path.
 func saveScreenshot(b browser) {
-	evaluate[any](b, panel+`.context.save()`)
-	evaluate[any](b, `{
-		const notebook = `+panel+`.content;
-		notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.type === "code" && c.model.sharedModel.getSource().includes("stonet.Fit("));
-		notebook.deselectAll();
-		notebook.activeCell.node.scrollIntoView();
-		new Promise(drawn => setTimeout(drawn, 1000));
-	}`)
+	evaluate[any](b, `(async () => {
+		const drawn = () => new Promise(resolve => setTimeout(resolve, 3000));
+		await `+panel+`.context.save();
+		await jupyterapp.commands.execute("docmanager:clone");
+		jupyterapp.shell.collapseLeft();
+		await drawn();
+		const views = [...jupyterapp.shell.widgets("main")].filter(w => w.sessionContext);
+		for (const [i, call] of ["stonet.Fit(", "stonet.FitPath("].entries()) {
+			const notebook = views[i].content;
+			notebook.activeCellIndex = notebook.widgets.findIndex(c => c.model.sharedModel.getSource().includes(call));
+			notebook.deselectAll();
+			await drawn();
+			notebook.widgets[notebook.activeCellIndex - i].node.scrollIntoView(); // the path with its heading
+		}
+		await drawn();
+	})()`)
 	path := filepath.Join(testenv.Root(b.t), "docs", "images", "lab.png")
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		b.t.Fatal(err)

@@ -30,18 +30,22 @@ func request(checkpoint string) Request {
 }
 
 // countdown is canceled once it has been asked often enough, so a test can stop
-// a fit part of the way without a clock. Its Done channel is that of the context
-// that it cancels.
+// a fit part of the way without a clock.
 type countdown struct {
 	context.Context
 	cancel context.CancelFunc
 	left   atomic.Int64
 }
 
-func (c *countdown) Err() error {
+func (c *countdown) Done() <-chan struct{} {
 	if c.left.Add(-1) < 0 {
 		c.cancel()
 	}
+	return c.Context.Done()
+}
+
+func (c *countdown) Err() error {
+	c.Done()
 	return c.Context.Err()
 }
 
@@ -55,7 +59,7 @@ func stopAfter(ctx context.Context, checks int64) context.Context {
 func TestTrainResumesToTheSameResult(t *testing.T) {
 	for _, trainer := range []model.Trainer{model.SGHMC, model.IRO} {
 		r := request("")
-		r.Trainer, r.Epochs = trainer, 100
+		r.Trainer = trainer
 		want, err := Train(t.Context(), r)
 		if err != nil {
 			t.Fatal(err)

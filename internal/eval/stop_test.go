@@ -3,6 +3,7 @@ package eval_test
 import (
 	"context"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -54,6 +55,15 @@ func TestStopUnwinds(t *testing.T) {
 				t.Errorf("kept is %s", got)
 			}
 		})
+	}
+}
+
+func TestStopShowsWhere(t *testing.T) {
+	nb := newNotebook(t)
+	nb.mustRun("func spin() {\nfor i := 0; ; {\nif i++; i == 1 { show(0) }\n}\n}")
+	out := nb.stop("\nspin()")
+	if trace := strings.Join(out.err.Trace, "\n"); !out.err.Abandoned && !regexp.MustCompile(`(?s)^In\[2\], line 2.*In\[1\], line 3, in spin`).MatchString(trace) {
+		t.Errorf("the trace is\n%s", trace)
 	}
 }
 

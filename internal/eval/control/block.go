@@ -38,7 +38,7 @@ func Await(channel any) any {
 func Spawn(f any) any {
 	r, fn := Current(), reflect.ValueOf(f)
 	return reflect.MakeFunc(fn.Type(), func(args []reflect.Value) []reflect.Value {
-		r.guard(func() { Call(fn, args) })
+		_ = r.guard(func() { Call(fn, args) })
 		results := make([]reflect.Value, fn.Type().NumOut())
 		for i := range results {
 			results[i] = reflect.Zero(fn.Type().Out(i))

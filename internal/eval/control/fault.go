@@ -36,7 +36,7 @@ type Frame struct {
 	Pos      token.Pos
 }
 
-// Exit is a call of os.Exit or of one of the Fatal functions of package log.
+// Exit is a call that ends a program, such as os.Exit or log.Fatal.
 type Exit struct {
 	Call   string
 	Status int
@@ -145,7 +145,7 @@ func Withdraw() bool {
 // Claim is called on entering a function that calls recover. Its result is for
 // Recover.
 func Claim() (claim any) {
-	if alerts.Load() == 0 {
+	if !Alert() {
 		return nil
 	}
 	if top, ok := offers.Load(ixgo.GoroutineID()); ok {

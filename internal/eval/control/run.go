@@ -78,9 +78,15 @@ func (r *Run) Start(body func()) {
 	latest.Store(r)
 	go func() {
 		defer r.end()
-		r.guard(body)
+		unwound := r.guard(body)
+		if unwound != nil && unwound.Kind == goexit {
+			r.Halt(&Fault{Kind: Exited, Value: Exit{Call: "runtime.Goexit"}})
+		}
 		r.mu.Lock()
 		defer r.mu.Unlock()
+		if f := r.state.Fault; f != nil && unwound != nil && f.Kind == Stopped {
+			r.state.Fault = &Fault{Kind: Stopped, Frames: unwound.Frames} // where it was stopped
+		}
 		r.finished = r.state.Fault == nil
 	}()
 }
@@ -159,10 +165,13 @@ func (r *Run) Try(f func()) (fault *Fault) {
 	return nil
 }
 
-func (r *Run) guard(f func()) {
-	if fault := r.Try(f); fault != nil && fault.Kind != goexit {
+// guard is Try, except that a fault halts the run.
+func (r *Run) guard(f func()) *Fault {
+	fault := r.Try(f)
+	if fault != nil && fault.Kind != goexit {
 		r.Halt(fault)
 	}
+	return fault
 }
 
 func current() *goroutine {
@@ -184,30 +193,32 @@ func Current() *Run {
 // halts the current run.
 func Guarded(f func()) func() {
 	r := Current()
-	return func() { r.guard(f) }
+	return func() { _ = r.guard(f) }
 }
 
 // patience is how long a halted goroutine may spend in deferred calls before it
 // is made to unwind again.
 const patience = 100 * time.Millisecond
 
-// Poll is called on entering a function and on each turn of a loop. It unwinds
-// a goroutine of a halted run. Goroutines that compiled code started are left
+// Alert reports whether Poll has anything to do.
+func Alert() bool { return alerts.Load() != 0 }
+
+// Poll is for the entry of a function and each turn of a loop. It unwinds a
+// goroutine of a halted run. Goroutines that compiled code started are left
 // alone, since nothing would catch their panic.
-func Poll() {
-	if alerts.Load() == 0 {
-		return
-	}
+func Poll(at Frame) {
 	Claim() // so that no function deeper down can
 	if g := current(); g != nil && g.run.isHalted() && time.Since(g.raised) > patience {
-		Unwind()
+		unwindFrom(at)
 	}
 }
 
 // Unwind ends a goroutine of a halted run.
-func Unwind() {
+func Unwind() { unwindFrom() }
+
+func unwindFrom(frames ...Frame) {
 	current().raised = time.Now()
-	panic(&Fault{Kind: Stopped})
+	panic(&Fault{Kind: Stopped, Frames: frames})
 }
 
 // update changes the state of the calling cell, unless it is halted.

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/goplus/ixgo"
@@ -39,10 +40,19 @@ var (
 	targets    sync.Map // methodKey to target
 )
 
+// promotionKey goes by the text of an unnamed struct, since every interpreter
+// makes its own reflect type for one that has methods.
+func promotionKey(receiver reflect.Type, name string) any {
+	if t := receiver.String(); strings.HasPrefix(strings.TrimPrefix(t, "*"), "struct {") {
+		return t + name
+	}
+	return methodKey{receiver, name}
+}
+
 func notePromotions(methods *types.MethodSet, receiver reflect.Type) {
 	for m := range methods.Methods() {
 		if path := m.Index(); !m.Obj().Exported() && len(path) > 1 {
-			promotions.Store(methodKey{receiver, m.Obj().Name()}, path[:len(path)-1])
+			promotions.Store(promotionKey(receiver, m.Obj().Name()), path[:len(path)-1])
 		}
 	}
 }
@@ -55,7 +65,7 @@ type target struct {
 }
 
 func findTarget(key methodKey) target {
-	if fields, ok := promotions.Load(key); ok {
+	if fields, ok := promotions.Load(promotionKey(key.receiver, key.name)); ok {
 		return target{fields: fields.([]int)}
 	}
 	t := key.receiver
@@ -126,9 +136,13 @@ func invoke(c ixgo.DirectCallContext) {
 
 // boundMethod returns a method of a value as a function.
 func boundMethod(value any, name string) any {
-	method, receiver := lookupMethod(value, name)
-	ins, outs := slices.Collect(method.Type().Ins()), slices.Collect(method.Type().Outs())
-	return reflect.MakeFunc(reflect.FuncOf(ins[1:], outs, method.Type().IsVariadic()), func(args []reflect.Value) []reflect.Value {
+	if value == nil {
+		panic(control.ErrNilDereference)
+	}
+	m, _ := reflectx.MethodByName(reflect.TypeOf(value), name) // the cell was checked
+	ins, outs := slices.Collect(m.Type.Ins()), slices.Collect(m.Type.Outs())
+	return reflect.MakeFunc(reflect.FuncOf(ins[1:], outs, m.Type.IsVariadic()), func(args []reflect.Value) []reflect.Value {
+		method, receiver := lookupMethod(value, name)
 		return control.Call(method, append([]reflect.Value{receiver}, args...))
 	}).Interface()
 }

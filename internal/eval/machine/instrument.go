@@ -2,6 +2,7 @@ package machine
 
 import (
 	"go/constant"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -27,7 +28,7 @@ func (p *program) instrument(fn *ssa.Function) {
 		}
 		// Every cycle has an edge that does not lead to a later block.
 		if slices.ContainsFunc(block.Succs, func(next *ssa.BasicBlock) bool { return next.Index <= block.Index }) {
-			instrs = slices.Insert(instrs, len(instrs)-1, ssa.Instruction(p.call("poll")))
+			instrs = slices.Insert(instrs, len(instrs)-1, p.poll(fn, lastPos(block)))
 		}
 		block.Instrs = instrs
 	}
@@ -37,13 +38,30 @@ func (p *program) instrument(fn *ssa.Function) {
 	}
 	// A deferred literal cleans up, which a stop must not prevent.
 	if isWritten(fn) && !p.deferred[fn] {
-		entry = append(entry, p.call("poll"))
+		entry = append(entry, p.poll(fn, fn.Pos()))
 	}
 	fn.Blocks[0].Instrs = append(entry, fn.Blocks[0].Instrs...)
 }
 
 // isWritten tells a function with source from a wrapper, which recover sees through.
 func isWritten(fn *ssa.Function) bool { return fn.Syntax() != nil }
+
+func (p *program) poll(fn *ssa.Function, pos token.Pos) ssa.Instruction {
+	return p.call("poll", stringConst(fn.Name()), ssa.NewConst(constant.MakeInt64(int64(pos)), types.Typ[types.Int]))
+}
+
+// lastPos returns the position of the last instruction that has one, in the
+// block or those that lead to it.
+func lastPos(block *ssa.BasicBlock) token.Pos {
+	for b := block; b != nil; b = b.Idom() {
+		for _, instr := range slices.Backward(b.Instrs) {
+			if instr.Pos().IsValid() {
+				return instr.Pos()
+			}
+		}
+	}
+	return block.Parent().Pos()
+}
 
 func callsRecover(instr ssa.Instruction) bool {
 	call, ok := instr.(*ssa.Call)

@@ -3,6 +3,7 @@ package machine
 import (
 	_ "embed"
 	"fmt"
+	"go/token"
 	"os"
 	"reflect"
 	"strings"
@@ -29,13 +30,13 @@ func init() {
 		"claim":    control.Claim,
 		"display":  control.Show,
 		"done":     control.Done,
-		"exact":    exact,
+		"exact":    func() {},
 		"fail":     control.Fail,
 		"halted":   control.Halted,
 		"invoke":   func() {},
 		"method":   boundMethod,
 		"offer":    control.Offer,
-		"poll":     control.Poll,
+		"poll":     func() {},
 		"print":    func(values ...any) { printBuiltin(values, "", "") },
 		"println":  func(values ...any) { printBuiltin(values, " ", "\n") },
 		"recovery": control.Recover,
@@ -48,13 +49,19 @@ func init() {
 		funcs[name] = reflect.ValueOf(f)
 	}
 	ixgo.RegisterPackage(&ixgo.Package{Name: "runtime", Path: runtimePath, Source: runtimeSource, Funcs: funcs})
-	// These are called without reflection: poll and exact for speed, and invoke
-	// because it takes any number of arguments.
+	// These are called without reflection, for speed and because invoke takes any
+	// number of arguments. Their entries above are only placeholders.
 	ixgo.RegisterDirectCalls(runtimePath, map[string]ixgo.DirectCallAdapter{
-		"poll":   func(ixgo.DirectCallContext) { control.Poll() },
+		"poll":   poll,
 		"exact":  func(c ixgo.DirectCallContext) { c.SetResult(exact(argument(c, 0), argument(c, 1))) },
 		"invoke": invoke,
 	})
+}
+
+func poll(c ixgo.DirectCallContext) {
+	if control.Alert() {
+		control.Poll(control.Frame{Function: argument(c, 0).(string), Pos: token.Pos(argument(c, 1).(int))})
+	}
 }
 
 func argument(c ixgo.DirectCallContext, i int) any { return ixgo.DirectCallArg[any](c, i) }

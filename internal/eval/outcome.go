@@ -37,7 +37,7 @@ func (j *job) conclude(result *Result, state control.State) *control.Fault {
 			result.Warnings = append(result.Warnings, f.Error())
 			return nil
 		}
-		return &control.Fault{Kind: f.Kind, Value: f.Value, Frames: f.Frames}
+		return new(*f) // other goroutines may still be unwinding with f
 	}
 	values := state.Results
 	if n := len(values); j.Fallible && n > 0 {
@@ -73,28 +73,39 @@ func traceLines(place cell.Place, function string) []string {
 	return []string{heading, "    " + code, "    " + caret}
 }
 
-var faultNames = map[control.Kind]string{control.Panicked: Panic, control.Failed: Failure, control.Exited: Exit, control.Stopped: Interrupted}
+var faultNames = map[control.Kind]string{
+	control.Panicked:   Panic,
+	control.Overflowed: Panic,
+	control.Failed:     Failure,
+	control.Exited:     Exit,
+	control.Stopped:    Interrupted,
+}
 
-// faultError describes a fault. The statement that was running stands in for a
-// trace that has no frames.
+var unnamedTypeClash = regexp.MustCompile(`^reflect.*(struct|interface) \{ `)
+
+// faultError describes a fault. The statement that was running, if known, stands
+// in for missing frames.
 func (s *Session) faultError(f *control.Fault, statement token.Pos) *Error {
-	frames := slices.DeleteFunc(slices.Clone(f.Frames), func(frame control.Frame) bool {
-		_, inCell := s.scope.Files.Locate(frame.Pos)
-		return !inCell
-	})
-	if len(frames) == 0 {
-		frames = []control.Frame{{Pos: statement}}
-	}
-	// Recursion repeats a frame.
-	frames = slices.CompactFunc(frames, func(a, b control.Frame) bool { return a.Pos == b.Pos })
-	const most = 10
 	e := &Error{Name: faultNames[f.Kind], Message: f.Error()}
-	for i, frame := range slices.Backward(frames) {
-		if place, ok := s.scope.Files.Locate(frame.Pos); ok && (i < most-1 || i == len(frames)-1) {
-			e.Trace = append(e.Trace, traceLines(place, functionName(frame.Function))...)
-		} else if i == most-1 {
-			e.Trace = append(e.Trace, "…")
+	if f.Kind == control.Panicked && unnamedTypeClash.MatchString(e.Message) {
+		e.Message += "; this is a limit of the interpreter, which a name for the struct or interface type avoids"
+	}
+	lines := func(frame control.Frame) []string {
+		if place, ok := s.scope.Files.Locate(frame.Pos); ok {
+			return traceLines(place, functionName(frame.Function))
 		}
+		return nil
+	}
+	for i, frame := range slices.Backward(f.Frames) {
+		if i == 0 || frame.Pos != f.Frames[i-1].Pos { // recursion repeats a frame
+			e.Trace = append(e.Trace, lines(frame)...)
+		}
+	}
+	switch start := lines(control.Frame{Pos: statement}); {
+	case e.Trace == nil:
+		e.Trace = start
+	case f.Truncated:
+		e.Trace = slices.Concat(start, []string{"…"}, e.Trace)
 	}
 	return e
 }

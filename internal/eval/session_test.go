@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 
 	"github.com/stonotes/stonotes/internal/eval"
 	"github.com/stonotes/stonotes/internal/eval/bindings"
+	"github.com/stonotes/stonotes/internal/testenv"
 )
 
 func Example() {
@@ -92,6 +94,23 @@ func TestOutputRoutes(t *testing.T) {
 	}
 }
 
+func TestEndlessRecursion(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(128 << 20))
+	nb := newNotebook(t)
+	nb.mustRun(`
+		func depth(n int) int { if n == 0 { return 0 }; return 1 + depth(n-1) }
+		func even(n int) bool { return odd(n - 1) }
+		func odd(n int) bool { return even(n - 1) }`)
+	for _, code := range []string{"depth(-1)", "even(1)"} {
+		if out := nb.run(code); out.err == nil || !strings.Contains(out.err.Message, "stack overflow") || out.err.Trace[1] != "    "+code {
+			t.Errorf("%s gave the error %v", code, out.err)
+		}
+	}
+	if got := nb.mustRun("fmt.Print(depth(100_000))"); got != "100000" {
+		t.Errorf("a deep but finite recursion gave %s", got)
+	}
+}
+
 func TestRerunsStaySmall(t *testing.T) {
 	const cell = `
 		type point struct{ x, y float64 }
@@ -103,6 +122,9 @@ func TestRerunsStaySmall(t *testing.T) {
 		fmt.Sprint(p, p.norm())`
 	for name, edit := range map[string]int{"unchanged": 0, "edited each time": 1} {
 		t.Run(name, func(t *testing.T) {
+			if edit != 0 {
+				testenv.Study(t) // it uses up a sixth of the process's room for methods
+			}
 			nb, before := newNotebook(t), liveBytes()
 			for i := range 1000 {
 				result, err := nb.Run(context.Background(), eval.Cell{Count: i, Code: fmt.Sprintf(cell, i*edit)})
@@ -123,6 +145,7 @@ func TestRerunsStaySmall(t *testing.T) {
 func liveBytes() int64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // empties the pools
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
 }

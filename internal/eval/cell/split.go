@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strings"
 )
 
@@ -181,15 +182,13 @@ func kindOf(tokens []lexeme) Kind {
 // namesFunction tells a function or method from a function literal by the
 // tokens after "func".
 func namesFunction(tokens []lexeme) bool {
+	var outer []token.Token // with each pair of brackets as its closing one
 	depth := 0
-	for i, t := range tokens {
-		if depth += t.nesting(); depth > 0 {
-			continue
+	for _, t := range tokens {
+		if depth += t.nesting(); depth == 0 {
+			outer = append(outer, t.tok)
 		}
-		if i == 0 {
-			return t.tok == token.IDENT
-		}
-		return i+2 < len(tokens) && tokens[i+1].tok == token.IDENT && tokens[i+2].tok == token.LPAREN
 	}
-	return false
+	starts := func(prefix ...token.Token) bool { return slices.Equal(outer[:min(len(prefix), len(outer))], prefix) }
+	return starts(token.IDENT) || starts(token.RPAREN, token.IDENT, token.RPAREN) || starts(token.RPAREN, token.IDENT, token.RBRACK, token.RPAREN)
 }

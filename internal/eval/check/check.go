@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -72,11 +73,7 @@ func (s *Scope) Check(src *cell.Source) (*Unit, error) {
 func (s *Scope) Sketch(src *cell.Source) *Unit {
 	d := s.parse(src)
 	p := newPlan(s, d, &retries{})
-	for _, dc := range d.decls { // the caller wants to see inside every one
-		for _, name := range dc.owners() {
-			p.reopen(name)
-		}
-	}
+	p.reopenAll() // the caller wants to see inside every declaration
 	c := newChecker(p)
 	c.run()
 	return c.unit
@@ -94,12 +91,13 @@ func (s *Scope) forget(files []*token.File) {
 // checker makes one attempt at a cell.
 type checker struct {
 	*plan
-	unit     *Unit
-	compiled []*decl                   // the cell's and the recalled
-	origins  map[*decl]*decl           // of the recalled
-	bindings map[types.Object]*Binding // of the objects in the package scope
-	carried  map[string]*Binding       // variables whose type is reopened
-	errors   []types.Error
+	unit       *Unit
+	compiled   []*decl                   // the cell's and the recalled
+	origins    map[*decl]*decl           // of the recalled
+	bindings   map[types.Object]*Binding // of the objects in the package scope
+	carried    map[string]*Binding       // variables whose type is reopened
+	errors     []types.Error
+	interfaces []*types.TypeName // see nameInterfaces
 }
 
 // go/types checks function bodies in order, after all signatures, and reports
@@ -146,7 +144,7 @@ func (c *checker) run() {
 	u := c.unit
 	hook := func(name string) []ast.Stmt { return []ast.Stmt{&ast.ExprStmt{X: ast.NewIdent(name)}} }
 	u.Body.Body.List = slices.Concat(hook(beforeStatements), c.draft.stmts, resultStatement(u.Result), hook(afterStatements))
-	for again := true; again; again = c.keyLiterals() {
+	for again := true; again; again = c.keyLiterals() || c.nameInterfaces() {
 		u.Package, u.Info, c.errors = types.NewPackage("main", "main"), newInfo(), nil
 		c.populate()
 		config := types.Config{Error: c.report}
@@ -197,6 +195,9 @@ func (c *checker) populate() {
 			delete(visible, name)
 		}
 	}
+	for _, name := range c.interfaces {
+		c.unit.Package.Scope().Insert(name)
+	}
 	for n := range ast.Preorder(c.unit.File) {
 		if id, ok := n.(*ast.Ident); ok && visible[id.Name] != nil {
 			c.expose(id, visible[id.Name])
@@ -219,8 +220,13 @@ func (c *checker) expose(id *ast.Ident, b *Binding) {
 	c.bindings[obj] = b
 }
 
+func typeError(err error) types.Error {
+	e, _ := errors.AsType[types.Error](err) // go/types reports nothing else
+	return e
+}
+
 func (c *checker) report(err error) {
-	e := err.(types.Error) //nolint:errorlint // go/types reports nothing else
+	e := typeError(err)
 	result := c.unit.Result
 	switch {
 	case strings.HasSuffix(e.Msg, beforeStatements):
@@ -245,41 +251,4 @@ func (c *checker) shareVariables() {
 			u.Info.Scopes[u.File].Insert(top.Lookup(name))
 		}
 	}
-}
-
-// keyLiterals gives field names to literals of an earlier cell's struct, and
-// reports whether there were any. Without them, go/types would take the
-// unexported fields for another package's.
-func (c *checker) keyLiterals() (keyed bool) {
-	for expr, tv := range c.unit.Info.Types {
-		lit, ok := expr.(*ast.CompositeLit)
-		if !ok || len(lit.Elts) == 0 || slices.ContainsFunc(lit.Elts, isKeyed) {
-			continue
-		}
-		st, ok := deref(tv.Type).Underlying().(*types.Struct)
-		if !ok || st.NumFields() != len(lit.Elts) || !slices.ContainsFunc(slices.Collect(st.Fields()), c.isEarlierField) {
-			continue
-		}
-		for i, value := range lit.Elts {
-			lit.Elts[i] = &ast.KeyValueExpr{Key: &ast.Ident{NamePos: value.Pos(), Name: st.Field(i).Name()}, Colon: value.Pos(), Value: value}
-		}
-		keyed = true
-	}
-	return keyed
-}
-
-func isKeyed(e ast.Expr) bool {
-	_, ok := e.(*ast.KeyValueExpr)
-	return ok
-}
-
-func (c *checker) isEarlierField(f *types.Var) bool {
-	return !f.Exported() && f.Pkg() != c.unit.Package && f.Pkg() != nil && f.Pkg().Path() == "main"
-}
-
-func deref(t types.Type) types.Type {
-	if p, ok := t.Underlying().(*types.Pointer); ok {
-		return p.Elem()
-	}
-	return t
 }

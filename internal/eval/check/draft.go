@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -31,7 +32,7 @@ func (s *Scope) parse(src *cell.Source) *draft {
 	for _, p := range cell.Split(src) {
 		syntax, err := s.Files.Parse(p)
 		d.files = append(d.files, syntax.File)
-		if e, ok := err.(*cell.Error); ok { //nolint:errorlint // Parse does not wrap it
+		if e, ok := errors.AsType[*cell.Error](err); ok {
 			d.errors = append(d.errors, e)
 		}
 		switch gen, _ := syntax.Decl.(*ast.GenDecl); {

@@ -19,6 +19,7 @@ import (
 // in recalled declarations, it drops those for the next attempt.
 func (c *checker) firstError(src *cell.Source) error {
 	c.refuse()
+	c.refuseEndlessGenerics()
 	var first *cell.Error
 	for _, e := range c.errors {
 		place, ok := c.scope.Files.Locate(e.Pos)
@@ -46,38 +47,9 @@ func (c *checker) firstError(src *cell.Source) error {
 	return nil
 }
 
-const (
-	noCallStack  = "interpreted code has no call stack of its own"
-	noCollection = "the interpreter keeps values alive for longer than Go would"
-)
-
-// unfaithful lists what would compile but give a wrong answer in a cell.
-var unfaithful = map[string]string{
-	"runtime.Caller":       noCallStack,
-	"runtime.Callers":      noCallStack,
-	"runtime.FuncForPC":    noCallStack,
-	"runtime.Stack":        noCallStack,
-	"log.Llongfile":        noCallStack,
-	"log.Lshortfile":       noCallStack,
-	"runtime.SetFinalizer": noCollection,
-	"runtime.AddCleanup":   noCollection,
-}
-
-func (c *checker) refuse() {
-	for id, obj := range c.unit.Info.Uses {
-		if obj.Pkg() == nil || obj.Pkg().Scope().Lookup(obj.Name()) != obj {
-			continue
-		}
-		name := strings.TrimSuffix(obj.Pkg().Path(), "@patch") + "." + obj.Name()
-		if why, ok := unfaithful[name]; ok {
-			c.errors = append(c.errors, types.Error{Pos: id.Pos(), Msg: fmt.Sprintf("a cell cannot use %s: %s", name, why)})
-		}
-	}
-}
-
 // Earlier cells are other packages to go/types, and its positions are those of
 // wrapped pieces. Neither means anything to the reader.
-var noise = regexp.MustCompile(`"main"\.|\bmain\.|@patch| (at|\(declared at) \d+:\d+:\d+\)?`)
+var noise = regexp.MustCompile(`"main"\.|\bmain\.|@patch| in assignment to _ identifier| (at|\(declared at) \d+:\d+:\d+\)?`)
 
 // explain words an error for the author of a cell.
 func (c *checker) explain(e types.Error) string {
@@ -88,6 +60,11 @@ func (c *checker) explain(e types.Error) string {
 	return msg
 }
 
+var (
+	unknownName   = regexp.MustCompile(`^undefined| undefined \(|^unknown field|not exported by package`)
+	hasSuggestion = regexp.MustCompile(`but (does )?have`)
+)
+
 func (c *checker) hint(pos token.Pos, msg string) string {
 	if strings.HasSuffix(msg, " is not used") {
 		return "only the last line of a cell displays itself, so use show(...) here"
@@ -95,11 +72,8 @@ func (c *checker) hint(pos token.Pos, msg string) string {
 	if name := c.outdatedType(pos); name != "" {
 		return fmt.Sprintf("this comes from an earlier declaration of %s, so run the cell that made it again", name)
 	}
-	if strings.HasPrefix(msg, "undefined") || strings.Contains(msg, " undefined (") ||
-		strings.HasPrefix(msg, "unknown field") || strings.Contains(msg, "not exported by package") {
-		if !strings.Contains(msg, "but does have") && !strings.Contains(msg, "but have") {
-			return c.spelling(pos)
-		}
+	if unknownName.MatchString(msg) && !hasSuggestion.MatchString(msg) {
+		return c.spelling(pos)
 	}
 	return ""
 }
@@ -178,12 +152,18 @@ func (c *checker) nameHint(id *ast.Ident) string {
 	}
 	var known []string
 	for def, obj := range c.unit.Info.Defs {
-		if obj != nil && obj.Parent() != nil && token.IsIdentifier(def.Name) {
+		if obj != nil && obj.Parent() != nil && token.IsIdentifier(def.Name) && c.inScope(obj, id.Pos()) {
 			known = append(known, def.Name)
 		}
 	}
 	slices.Sort(known)
 	return nearest(id.Name, slices.Concat(known, c.scope.Names(), types.Universe.Names()))
+}
+
+// inScope reports whether a name that the cell declares may be used at pos.
+func (c *checker) inScope(obj types.Object, pos token.Pos) bool {
+	scope, u := obj.Parent(), c.unit
+	return scope == u.Package.Scope() || scope == u.Info.Scopes[u.Body.Type] || scope.Contains(pos) && obj.Pos() < pos
 }
 
 func nearest(name string, known []string) string {

@@ -41,6 +41,9 @@ func newPlan(s *Scope, d *draft, r *retries) *plan {
 			p.redone[id.Name] = true
 		}
 	}
+	if len(d.globals) > 0 {
+		p.reopenAll() // the order of initialization depends on every function
+	}
 	p.reopenForMethods()
 	for p.spread() {
 	}
@@ -69,6 +72,15 @@ func (p *plan) reopen(name string) bool {
 	return true
 }
 
+// reopenAll makes sure that none of the cell's declarations is kept.
+func (p *plan) reopenAll() {
+	for _, d := range p.draft.decls {
+		for _, name := range d.owners() {
+			p.reopen(name)
+		}
+	}
+}
+
 func (p *plan) reopenForMethods() {
 	seen := map[string]bool{}
 	for _, d := range p.draft.decls {
@@ -88,9 +100,10 @@ func (p *plan) reopenForMethods() {
 }
 
 // deleted reports whether an earlier method stood in the cell of its type, and
-// that cell has come again without it.
+// that cell has come again without it. A whole program has only its own methods.
 func (p *plan) deleted(method *decl) bool {
-	return p.own[method.recv] != nil && !p.replaced(method) && method.piece.Source == p.scope.names[method.recv].decl.piece.Source
+	together := method.piece.Source == p.scope.names[method.recv].decl.piece.Source
+	return p.own[method.recv] != nil && !p.replaced(method) && (together || p.draft.program)
 }
 
 func (p *plan) replaced(method *decl) bool {
@@ -100,7 +113,8 @@ func (p *plan) replaced(method *decl) bool {
 // spread reopens what cannot stay as it is, and reports whether it found any.
 func (p *plan) spread() (found bool) {
 	for _, d := range p.draft.decls {
-		if twin := p.twin(d); twin != nil && slices.ContainsFunc(d.owners(), func(name string) bool { return p.forced[name] || p.redone[name] || p.outdated(twin) }) {
+		changed := slices.ContainsFunc(d.owners(), func(name string) bool { return p.forced[name] || p.redone[name] })
+		if twin := p.twin(d); twin != nil && (changed || p.outdated(twin)) {
 			for _, name := range d.owners() {
 				found = p.reopen(name) || found
 			}

@@ -26,6 +26,9 @@ type Library interface {
 	Preloaded() []string
 	// Prelude declares the functions that every cell can call.
 	Prelude() []types.Object
+	// NameInterface returns the one named type that stands for an unnamed
+	// interface type, and for all that are identical to it.
+	NameInterface(*types.Interface) *types.Named
 }
 
 // Slots is the package that holds the Var of every Slot.

@@ -20,14 +20,16 @@ const (
 	Failed               // Value is the error given to must
 	Exited               // Value is an Exit
 	Stopped
+	Overflowed
 	goexit
 )
 
 // Fault is the value with which interpreted code panics.
 type Fault struct {
-	Kind   Kind
-	Value  any
-	Frames []Frame // innermost first
+	Kind      Kind
+	Value     any
+	Frames    []Frame // innermost first
+	Truncated bool    // there were more frames
 }
 
 // Frame is a call in progress.
@@ -46,6 +48,8 @@ func (f *Fault) Error() string {
 	switch f.Kind {
 	case Exited:
 		return f.Value.(Exit).Call + " ended the cell"
+	case Overflowed:
+		return "stack overflow: the recursion is too deep; does it ever reach its base case?"
 	case Stopped, goexit:
 		return "the cell was stopped"
 	}

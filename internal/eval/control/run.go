@@ -85,7 +85,7 @@ func (r *Run) Start(body func()) {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if f := r.state.Fault; f != nil && unwound != nil && f.Kind == Stopped {
-			r.state.Fault = &Fault{Kind: Stopped, Frames: unwound.Frames} // where it was stopped
+			r.state.Fault = &Fault{Kind: Stopped, Frames: unwound.Frames, Truncated: unwound.Truncated} // where it was stopped
 		}
 		r.finished = r.state.Fault == nil
 	}()

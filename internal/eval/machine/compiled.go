@@ -12,6 +12,8 @@ import (
 	"github.com/goplus/ixgo"
 	"github.com/goplus/reflectx"
 	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/stonotes/stonotes/internal/eval/check"
 )
 
 // compiled describes the bound packages to go/types, by reflection. It takes
@@ -23,6 +25,7 @@ type compiled struct {
 	packages    map[string]*types.Package
 	types       map[reflect.Type]types.Type
 	named       typeutil.Map // to reflect.Type
+	interfaces  typeutil.Map // unnamed to *types.Named
 }
 
 func newCompiled(ctx *ixgo.Context) *compiled {
@@ -123,6 +126,10 @@ func (c *compiled) typeOf(rt reflect.Type) types.Type {
 	switch path := rt.PkgPath(); path {
 	case "", "unsafe":
 		c.types[rt] = c.underlying(rt, nil)
+		if t, ok := c.types[rt].(*types.Interface); ok {
+			c.types[rt] = c.nameInterface(t)
+			c.named.Set(c.types[rt], rt)
+		}
 	case "iter":
 		c.types[rt] = c.sequence(rt)
 		c.named.Set(c.types[rt], rt)
@@ -130,6 +137,18 @@ func (c *compiled) typeOf(rt reflect.Type) types.Type {
 		c.define(rt)
 	}
 	return c.types[rt]
+}
+
+// nameInterface wraps an unnamed interface in a type that prints the same. Each
+// interpreter would make its own reflect type for the unnamed one, and a slice
+// of it, or a function that takes it, could not pass between them.
+func (c *compiled) nameInterface(t *types.Interface) *types.Named {
+	named, ok := c.interfaces.At(t).(*types.Named)
+	if !ok {
+		named = types.NewNamed(types.NewTypeName(token.NoPos, nil, check.TypeString(t), nil), t, nil)
+		c.interfaces.Set(t, named)
+	}
+	return named
 }
 
 // sequence returns iter.Seq or iter.Seq2 as an instance of the generic type

@@ -42,7 +42,13 @@ func (e *entries) call(name string, args []any) any {
 	if !ok {
 		panic(err)
 	}
-	panic(withFrames(fatal.Value, parseStack(fatal.Stack())))
+	fault := withFrames(fatal.Value, parseStack(fatal.Stack()))
+	if fault.Truncated {
+		// ixgo passes this kind on without walking the stack, which at every
+		// level of a deep recursion would take minutes.
+		panic(ixgo.PanicError{Value: fault})
+	}
+	panic(fault)
 }
 
 // retrace resumes a panic from a deferred call, with the frames that it has left.
@@ -59,14 +65,17 @@ func retrace(caller *ixgo.Frame, recovered any) {
 func withFrames(recovered any, frames []control.Frame) *control.Fault {
 	fault := control.FaultOf(recovered)
 	for _, frame := range frames {
-		if n := len(fault.Frames); n < maxFrames && (n != 1 || fault.Frames[0].Pos != frame.Pos) {
+		switch n := len(fault.Frames); {
+		case n == maxFrames:
+			fault.Truncated = true
+		case n != 1 || fault.Frames[0].Pos != frame.Pos: // notePanic may have the first
 			fault.Frames = append(fault.Frames, frame)
 		}
 	}
 	return fault
 }
 
-const maxFrames = 200
+const maxFrames = 10
 
 // notePanic turns the interpreter's own panics into faults that know their place.
 func notePanic(info *ixgo.PanicInfo) {

@@ -14,16 +14,16 @@ import (
 // loader gives every interpreter of a session the same reflect type for a named
 // type, and the addresses of the slots.
 type loader struct {
-	ixgo.Loader // of the compiled packages
-	record      *ixgo.TypesRecord
-	slots       *ixgo.Package
-	program     *program // which compiles the methods of new types; nil between builds
+	*compiled
+	record  *ixgo.TypesRecord
+	slots   *ixgo.Package
+	program *program // which compiles the methods of new types; nil between builds
 }
 
 func newLoader(ctx *ixgo.Context) *loader {
-	l := &loader{Loader: newCompiled(ctx)}
+	l := &loader{compiled: newCompiled(ctx)}
 	// The record needs a program only as a cache of method sets.
-	l.record = ixgo.NewTypesRecord(ctx, reflectx.NewContext(), ssa.NewProgram(ctx.FileSet, 0), l.Loader, l, nil)
+	l.record = ixgo.NewTypesRecord(ctx, reflectx.NewContext(), ssa.NewProgram(ctx.FileSet, 0), l.compiled, l, nil)
 	return l
 }
 

@@ -9,7 +9,6 @@ package machine
 import (
 	"errors"
 	"fmt"
-	"go/ast"
 	"go/types"
 	"reflect"
 	"sync"
@@ -82,6 +81,13 @@ func (m *Machine) Prelude() (objects []types.Object) {
 	return objects
 }
 
+// NameInterface returns the named type that stands for an unnamed interface.
+func (m *Machine) NameInterface(t *types.Interface) *types.Named {
+	building.Lock()
+	defer building.Unlock()
+	return m.loader.nameInterface(t)
+}
+
 // Load compiles a unit, which it consumes, and puts its functions in their
 // slots. It returns the cell's body, to be run under package control.
 func (m *Machine) Load(u *check.Unit) (body func(), outcome lower.Outcome, err error) {
@@ -122,24 +128,18 @@ func roomForMethods() bool {
 
 // needsMethodTables reports whether the unit may make a type that has methods.
 func needsMethodTables(u *check.Unit) bool {
-	for _, root := range append([]ast.Node{u.File}, nodes(u.Result)...) {
-		for n := range ast.Preorder(root) {
-			switch n := n.(type) {
-			case *ast.TypeSpec, *ast.StructType:
-				return true
-			case *ast.Ident:
-				if obj := u.Info.Uses[n]; u.Info.Instances[n].Type != nil && obj != nil && obj.Pkg().Path() == "main" {
-					return true
-				}
-			}
+	for _, obj := range u.Info.Defs {
+		if _, ok := obj.(*types.TypeName); ok {
+			return true
+		}
+		if field, ok := obj.(*types.Var); ok && field.Embedded() {
+			return true
+		}
+	}
+	for id := range u.Info.Instances {
+		if obj := u.Info.Uses[id]; obj != nil && obj.Pkg().Path() == "main" {
+			return true
 		}
 	}
 	return false
-}
-
-func nodes(exprs []ast.Expr) (list []ast.Node) {
-	for _, e := range exprs {
-		list = append(list, e)
-	}
-	return list
 }

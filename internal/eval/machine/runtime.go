@@ -59,6 +59,7 @@ func init() {
 }
 
 func poll(c ixgo.DirectCallContext) {
+	control.CheckDepth()
 	if control.Alert() {
 		control.Poll(control.Frame{Function: argument(c, 0).(string), Pos: token.Pos(argument(c, 1).(int))})
 	}

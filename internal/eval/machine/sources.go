@@ -15,11 +15,11 @@ type sources map[types.Object]*source
 type source struct {
 	node  ast.Node // a function declaration or a type specification
 	info  *types.Info
-	slots map[types.Object]*check.Slot
+	slots []*check.Slot
 }
 
 // add records the functions and types of a file for which keep is true.
-func (s sources) add(file *ast.File, info *types.Info, slots map[types.Object]*check.Slot, keep func(types.Object) bool) {
+func (s sources) add(file *ast.File, info *types.Info, slots []*check.Slot, keep func(types.Object) bool) {
 	record := func(name *ast.Ident, node ast.Node) {
 		if obj := info.Defs[name]; obj != nil && keep(obj) {
 			s[obj] = &source{node, info, slots}
@@ -40,23 +40,19 @@ func (s sources) add(file *ast.File, info *types.Info, slots map[types.Object]*c
 }
 
 func (s sources) addGenerics(u *check.Unit) {
-	slots := map[types.Object]*check.Slot{}
-	s.add(u.File, u.Info, slots, isGeneric)
-	// Keep no more variables alive than the generic code uses.
-	for _, slot := range u.Slots {
-		slots[slot.Var] = slot
-	}
 	used := map[types.Object]bool{}
 	for _, decl := range u.File.Decls {
 		if fn, ok := decl.(*ast.FuncDecl); ok && isGeneric(u.Info.Defs[fn.Name]) {
 			eachUse(fn, u.Info, func(obj types.Object) { used[obj] = true })
 		}
 	}
-	for obj := range slots {
-		if !used[obj] {
-			delete(slots, obj)
+	var slots []*check.Slot // only these are kept alive
+	for _, slot := range u.Slots {
+		if used[slot.Var] {
+			slots = append(slots, slot)
 		}
 	}
+	s.add(u.File, u.Info, slots, isGeneric)
 }
 
 func isGeneric(obj types.Object) bool {
@@ -137,9 +133,7 @@ func (c *closure) need(obj types.Object) {
 	if fn, ok := src.node.(*ast.FuncDecl); ok {
 		c.add(obj.Pkg(), src.info, fn)
 	}
-	for _, slot := range src.slots {
-		c.slots = append(c.slots, slot)
-	}
+	c.slots = append(c.slots, src.slots...)
 	eachUse(src.node, src.info, c.need)
 	if named, ok := obj.Type().(*types.Named); ok {
 		for method := range named.Methods() {

@@ -76,7 +76,7 @@ func (b *dataBuilder) predictors(roles map[string]string) []string {
 		switch {
 		case roles[c.Name] != "":
 		case c.RowNames && b.cols.Response != "":
-			b.note("%q holds the row names, so it is not a predictor; list it in Columns.Predictors to use it", c.Name)
+			b.note("Column %q holds the row names, so it is not a predictor; list it in Columns.Predictors to use it.", c.Name)
 		case b.cols.Response != "" && c.Missing() == len(c.Values):
 			empty = append(empty, c.Name)
 		default:
@@ -84,7 +84,7 @@ func (b *dataBuilder) predictors(roles map[string]string) []string {
 		}
 	}
 	if len(empty) > 0 {
-		b.note("set aside %s, in which every cell is missing", spell.List(empty))
+		b.note("Set aside %s, in which every cell is missing.", spell.List(empty))
 	}
 	return names
 }
@@ -138,7 +138,7 @@ func (b *dataBuilder) convert(c *table.Column) (*table.Column, error) {
 	case c.Flaw != "" && !lenient && (c.Kind == table.Number || !numeric):
 		return nil, fmt.Errorf("%s; or name the column in Columns.Categorical or Columns.Exclude", c.Flaw)
 	case c.Kind == table.Date:
-		b.note("the dates in %q count as days since 1970-01-01", c.Name)
+		b.note("The dates in %q count as days since 1970-01-01.", c.Name)
 	}
 	c, err := asNumbers(b.table, c)
 	if err != nil {

@@ -43,7 +43,7 @@ func TestDataGivesColumnsTheirRoles(t *testing.T) {
 		"one boolean value":   {"x\nTRUE", columns{}, "[x] [1] x[false true]", ""},
 		"dates":               {"y,day\n1,1970-01-11", columns{Response: "y"}, "[day] [10]", "days since 1970-01-01"},
 		"row names":           {"\"\",y,x\n1,5,3\n2,7,4", columns{Response: "y"}, "[x] [3 4]", "row names"},
-		"empty column":        {"y,x,z\n1,,2", columns{Response: "y"}, "[z] [2]", `set aside "x"`},
+		"empty column":        {"y,x,z\n1,,2", columns{Response: "y"}, "[z] [2]", `Set aside "x"`},
 		"rows to predict":     {"x,z,odd\n1,,Inf\n2,,3", columns{}, "[x z odd] [1 NaN 1 2 NaN 0] odd[3 +Inf]", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -161,7 +161,10 @@ func TestColumnsAreAddedAndRowsChosen(t *testing.T) {
 	table := tableOf(t, "g,x\na,1\nb,2")
 	wantTable(t, must(table.WithResult(table)), "g:text[a b] x[1 2] g_2:text[a b] x_2[1 2]")
 	wantTable(t, must(table.Subset([]int{1, 1})), "g:text[b b] x[2 2]")
-	_, err := table.WithNumbers("z", []float64{1})
+	wantTable(t, must(table.Select("x", "g")), "x[1 2] g:text[a b]")
+	_, err := table.Select("z")
+	wantError(t, err, `no column "z"`)
+	_, err = table.WithNumbers("z", []float64{1})
 	wantError(t, err, "1 value", "2 rows")
 	_, err = table.Subset([]int{5})
 	wantError(t, err, "no row 5")
@@ -181,4 +184,22 @@ func TestDisplayOfAWideTableIsShort(t *testing.T) {
 	if text := must(datasets.FromMatrix(mat.NewDense(100, 2000, nil))).String(); len(text) > 4000 {
 		t.Errorf("the display takes %d bytes", len(text))
 	}
+}
+
+// Another file has other levels, other guessed types and another order.
+func TestRowsToPredictAreMatchedByNameAndLabel(t *testing.T) {
+	file := "y,x,zip,smoker\n"
+	for i := range 60 {
+		file += fmt.Sprintf("%d,%d,%s,%v\n", i+100*(i%3)+1000*(i%2), i, []string{"01234", "55555", "99999"}[i%3], i%2 == 1)
+	}
+	model := must(stonet.Train(t.Context(), must(tableOf(t, file).Data(columns{Response: "y"})), stonet.Config{Linear: true, Penalty: stonet.NoPenalty()}))
+	predict := func(file string) (*stonet.Prediction, error) {
+		return model.Predict(t.Context(), must(tableOf(t, file).Data(columns{})))
+	}
+	near(t, "prediction", must(predict("smoker;odd;zip;none;x\nTRUE;Inf;99999;;7,5")).Values()[0], 1207.5, 0.1)
+
+	_, err := predict("x,zip,smoker\n1,01234,true\nn.d.,55555,true\n2,55555,true")
+	wantError(t, err, `"x"`, `"n.d."`)
+	_, err = predict("x,zip,smoker\n1,77777,true")
+	wantError(t, err, `"zip"`, "77777")
 }

@@ -20,11 +20,11 @@ func ExampleRead() {
 	}
 	// Output:
 	// [70.5 NaN 81.25]
-	// cells are separated by semicolons
-	// skipped line 1 above the table, starting with "Blood pressure trial"
-	// skipped the units on line 4, "kg mmHg"
-	// the numbers in "weight" have decimal commas
-	// read as missing: "?" (1)
+	// Cells are separated by semicolons.
+	// Skipped line 1 above the table, starting with "Blood pressure trial".
+	// Skipped the units on line 4, "kg mmHg".
+	// The numbers in "weight" have decimal commas.
+	// Read as missing: "?" (1).
 }
 
 func ExampleTable_Data() {

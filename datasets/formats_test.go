@@ -77,7 +77,7 @@ func TestReadTellsTheFormatFromTheContent(t *testing.T) {
 		{name: "gzip", file: gzipped("y;x\n1;2,5"), want: "y[1] x[2.5]"},
 		{name: "zip", file: zipped("a.csv", "y,x\n1,2", "__MACOSX/._a.csv", "\x00"), want: "y[1] x[2]"},
 		{name: "member of a zip", file: zipped("a.csv", "a\n1", "b.csv", "b\n2"), cfg: config{Sheet: "b.csv"}, want: "b[2]"},
-		{name: "workbook", file: workbook(), want: trial, note: `read the sheet "Trial"`},
+		{name: "workbook", file: workbook(), want: trial, note: `Read the sheet "Trial"`},
 		{name: "workbook with decimal commas", file: workbook(), cfg: config{Decimal: ','}, want: trial},
 		{name: "chosen sheet", file: workbook(), cfg: config{Sheet: "Codes"}, want: "code[7]"},
 		{name: "array", file: npy[int16]("<i2", "(2, 2)", false, -1, 2, 3, 4), want: "x1[-1 3] x2[2 4]"},

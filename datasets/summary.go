@@ -32,11 +32,11 @@ func (t *Table) Summary() stonet.Summary {
 			s.Table = append(s.Table, stonet.Column{Name: c.Name, Text: c.Labels()})
 		}
 		if c.Flaw != "" {
-			flaws = append(flaws, c.Flaw)
+			flaws = append(flaws, c.Flaw+".")
 		}
 	}
 	if extra := len(flaws) - mostListed; extra > 0 {
-		flaws = append(flaws[:mostListed], fmt.Sprintf("there are such cells in %s more", number.Count(extra, "column")))
+		flaws = append(flaws[:mostListed], fmt.Sprintf("There are such cells in %s besides.", number.Count(extra, "column")))
 	}
 	s.Warnings = append(s.Warnings, flaws...)
 	return s

@@ -64,6 +64,18 @@ func (t *Table) Text(name string) ([]string, error) {
 	return c.Labels(), nil
 }
 
+// Select returns a table of the named columns, in that order.
+func (t *Table) Select(names ...string) (*Table, error) {
+	columns := make([]*table.Column, len(names))
+	for j, name := range names {
+		var err error
+		if columns[j], err = t.content().Column(name); err != nil {
+			return nil, fail(err)
+		}
+	}
+	return wrap(extend(t.content().With(nil), columns))
+}
+
 // Subset returns a table of the given rows, which count from 0.
 func (t *Table) Subset(rows []int) (*Table, error) {
 	for _, row := range rows {

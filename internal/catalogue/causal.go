@@ -20,7 +20,7 @@ func causalSets() []Entry {
 			"US National Center for Health Statistics; Almond, Chay and Lee (2005); extract of Yoon, Jordon and van der Schaar (2018)",
 			notStated, "https://github.com/jsyoon0823/GANITE",
 		},
-		Note: "both outcomes are observed, so there is no treatment column: draw one, and take y0 or y1 by it",
+		Note: "Both outcomes are observed, so there is no treatment column: draw one, and take y0 or y1 by it.",
 		Rows: 11400, Columns: 32, Roles: Roles{Response: "y0", Exclude: []string{"y1"}},
 		prepared: "causal/twins.csv.gz", effect: sampleEffect("y0", "y1"),
 	}})

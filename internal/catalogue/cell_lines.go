@@ -18,7 +18,7 @@ func cellLineSets() []Entry {
 		},
 		{
 			Name: "ccle_drugs", Title: "Responses of cell lines to 24 drugs", Credit: credit,
-			Note: "any drug can be the response, and not every drug was tried on every cell line",
+			Note: "Any drug can be the response, and not every drug was tried on every cell line.",
 			Rows: 504, Columns: 25, Roles: Roles{Response: "PLX4720", Exclude: []string{"cell_line"}},
 			prepared: "ccle/drug_response.csv.gz",
 		},

@@ -58,7 +58,7 @@ func regressionSets() []Entry {
 				"Achilles et al. (2008), Tennessee's Project STAR, as laid out by Kleiber and Zeileis for the R package AER",
 				"GPL-2 or GPL-3, as part of AER", "https://doi.org/10.7910/DVN/SIWH9F",
 			},
-			Note: "only complete cases are kept, and categories are coded as whole numbers",
+			Note: "Only complete cases are kept, and categories are coded as whole numbers.",
 			Rows: 2161, Columns: 40, Roles: Roles{Response: "total_score"},
 			files: []string{"star/STAR.csv"}, prepared: "regression/star.csv.gz", prepare: prepareSTAR,
 		},
@@ -75,7 +75,7 @@ func regressionSets() []Entry {
 		{
 			Name: "parkinsons", Title: "Severity of Parkinson's disease from recordings of the voice",
 			Credit: uci(189, "Tsanas, Little, McSharry and Ramig (2010), IEEE Transactions on Biomedical Engineering 57(4)"),
-			Note:   `motor_UPDRS is a part of the response; the rows repeat 42 people, so to test on new people set Columns.Group to "subject"`,
+			Note:   `The column motor_UPDRS is a part of the response; the rows repeat 42 people, so to test on new people set Columns.Group to "subject".`,
 			Rows:   5875, Columns: 22, Roles: Roles{Response: "total_UPDRS", Exclude: []string{"subject", "motor_UPDRS"}},
 			files: []string{"parkinsons/parkinsons_updrs.data"}, prepared: "regression/parkinsons.csv.gz", prepare: prepareParkinsons,
 		},
@@ -102,7 +102,7 @@ func regressionSets() []Entry {
 		},
 		{
 			Name: "ct_slices", Title: "Position of CT slices along the body", Credit: ctSlices,
-			Note: `neighbouring slices are nearly equal, so to test on new people set Columns.Group to "patientId"`,
+			Note: `Neighbouring slices are nearly equal, so to test on new people set Columns.Group to "patientId".`,
 			Rows: 53500, Columns: 386, Roles: ctRoles,
 			files: []string{"ct_slices/ct_slices.zip"}, prepared: "regression/ct_slices.csv.gz",
 			prepare: func(r *recipe) *table.Table {
@@ -113,7 +113,7 @@ func regressionSets() []Entry {
 		},
 		{
 			Name: "ct_slices_682", Title: "The first rows of ct_slices", Credit: ctSlices,
-			Note: "these rows come from two patients: they show that code runs, and cannot reproduce published results",
+			Note: "These rows come from two patients: they show that code runs, and cannot reproduce published results.",
 			Rows: 682, Columns: 386, Roles: ctRoles, prepared: "regression/ct_slices_682.csv.gz",
 		},
 		{

@@ -51,7 +51,7 @@ func (r *remarks) sentences() (notes, doubts []string) {
 		if m.columns != nil {
 			m.text = strings.Replace(m.text, "%s", spell.List(m.columns), 1)
 		}
-		if m.doubt {
+		if m.text = strings.ToUpper(m.text[:1]) + m.text[1:] + "."; m.doubt {
 			doubts = append(doubts, m.text)
 		} else {
 			notes = append(notes, m.text)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/stonotes/stonotes/internal/eval/help"
 	"github.com/stonotes/stonotes/internal/magic"
 )
 
@@ -90,7 +91,7 @@ func (c *Client) run(ctx context.Context, req Request, cell magic.Cell) error {
 }
 
 // Complete returns the completions at a byte offset of code.
-func (c *Client) Complete(ctx context.Context, code string, offset int) (Completion, error) {
+func (c *Client) Complete(ctx context.Context, code string, offset int) (help.Completion, error) {
 	r, err := c.query(ctx, request{Op: opComplete, Code: code, Offset: offset})
 	return r.Completion, err
 }

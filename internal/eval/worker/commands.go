@@ -10,6 +10,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/stonotes/stonotes/internal/eval/help"
 	"github.com/stonotes/stonotes/internal/magic"
 	"github.com/stonotes/stonotes/internal/spell"
 	"github.com/stonotes/stonotes/kernel/display"
@@ -19,7 +20,7 @@ const resetCommand = "%reset"
 
 var commandNames = []string{"%cd", "%help", resetCommand, magic.Time, "%who"}
 
-const help = `These commands go at the top of a cell, before any Go:
+const helpText = `These commands go at the top of a cell, before any Go:
 
   %cd [folder]    change the working directory; with no folder, go home
   %help           show this text
@@ -57,14 +58,14 @@ func (s *server) command(ctx context.Context, c magic.Command) error {
 		if c.Name == "%who" {
 			return listVariables(s.session.variables())
 		}
-		_, err := os.Stdout.WriteString(help)
+		_, err := os.Stdout.WriteString(helpText)
 		return err
 	}
 	return fmt.Errorf("%s is not a command; %s", c.Name, spell.Hint(c.Name, commandNames))
 }
 
 func (s *server) page(name string) error {
-	text := s.session.inspect(name, len(name))
+	text := s.session.Inspect(name, len(name))
 	if text == "" {
 		text = fmt.Sprintf("Nothing is called %s.", name)
 	}
@@ -110,16 +111,16 @@ func listVariables(variables []Variable) error {
 }
 
 // completeCommand completes the name of a command that ends at offset.
-func completeCommand(code string, offset int) (Completion, bool) {
+func completeCommand(code string, offset int) (help.Completion, bool) {
 	start := strings.LastIndexByte(code[:offset], '\n') + 1
 	word := code[start:offset]
 	if !strings.HasPrefix(word, "%") || strings.HasPrefix(word, magic.Time+" ") {
-		return Completion{}, false
+		return help.Completion{}, false
 	}
-	c := Completion{Start: start, End: offset}
+	c := help.Completion{Start: start, End: offset}
 	for _, name := range commandNames {
 		if strings.HasPrefix(name, word) {
-			c.Matches = append(c.Matches, Match{Text: name, Kind: "magic"})
+			c.Matches = append(c.Matches, help.Match{Text: name, Kind: "magic"})
 		}
 	}
 	return c, true

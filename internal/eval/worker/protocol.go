@@ -1,6 +1,9 @@
 package worker
 
-import "github.com/stonotes/stonotes/internal/magic"
+import (
+	"github.com/stonotes/stonotes/internal/eval/help"
+	"github.com/stonotes/stonotes/internal/magic"
+)
 
 // The parent writes requests, as JSON, to the child's standard input, and the
 // child writes messages to a pipe of their own. Before each message the child
@@ -64,9 +67,9 @@ type answer struct {
 }
 
 type reply struct {
-	Error      *Error     `json:",omitempty"`
-	Dir        string     `json:",omitempty"` // the working directory after a cell
-	Completion Completion `json:",omitzero"`
-	Help       string     `json:",omitempty"`
-	Variables  []Variable `json:",omitempty"`
+	Error      *Error          `json:",omitempty"`
+	Dir        string          `json:",omitempty"` // the working directory after a cell
+	Completion help.Completion `json:",omitzero"`
+	Help       string          `json:",omitempty"`
+	Variables  []Variable      `json:",omitempty"`
 }

@@ -123,10 +123,10 @@ func (s *server) handle(ctx context.Context, req request) (r reply) {
 	case opComplete:
 		var ok bool
 		if r.Completion, ok = completeCommand(req.Code, req.Offset); !ok {
-			r.Completion = s.session.complete(magic.Cut(req.Code).Go, req.Offset)
+			r.Completion = s.session.Complete(magic.Cut(req.Code).Go, req.Offset)
 		}
 	case opInspect:
-		r.Help = s.session.inspect(magic.Cut(req.Code).Go, req.Offset)
+		r.Help = s.session.Inspect(magic.Cut(req.Code).Go, req.Offset)
 	case opVariables:
 		r.Variables = s.session.variables()
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // session puts the evaluator's answers into the types that travel to the parent.
-type session struct{ eval *eval.Session }
+type session struct{ *eval.Session }
 
 func newSession() (*session, error) {
 	s, err := eval.New(eval.Config{Show: display.Show})
@@ -22,7 +22,7 @@ func (s *session) run(ctx context.Context, count int, code string) (eval.Result,
 	if strings.TrimSpace(code) == "" {
 		return eval.Result{}, nil
 	}
-	result, err := s.eval.Run(ctx, eval.Cell{Count: count, Code: code})
+	result, err := s.Run(ctx, eval.Cell{Count: count, Code: code})
 	if err == nil {
 		return result, nil
 	}
@@ -39,7 +39,7 @@ func (s *session) run(ctx context.Context, count int, code string) (eval.Result,
 
 func (s *session) variables() []Variable {
 	var variables []Variable
-	for _, v := range s.eval.Variables() {
+	for _, v := range s.Variables() {
 		variables = append(variables, Variable{Name: v.Name, Type: v.Type, Underlying: underlying(reflect.TypeOf(v.Value))})
 	}
 	return variables
@@ -57,6 +57,3 @@ func underlying(t reflect.Type) string {
 	}
 	return t.Kind().String()
 }
-
-func (*session) complete(string, int) Completion { return Completion{} }
-func (*session) inspect(string, int) string      { return "" }

@@ -96,16 +96,3 @@ type Variable struct {
 	Type       string // as a cell would spell it
 	Underlying string // the kind of its value, such as "int64" for a time.Duration, "[]int" or "struct"
 }
-
-// Completion offers replacements for the bytes Start to End of a cell.
-type Completion struct {
-	Start, End int
-	Matches    []Match
-}
-
-// Match is one completion.
-type Match struct {
-	Text   string
-	Kind   string // such as "function" or "field"
-	Detail string // its type or signature
-}

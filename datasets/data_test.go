@@ -40,6 +40,7 @@ func TestDataGivesColumnsTheirRoles(t *testing.T) {
 		"numbers as category": {"y,x\n1,10\n2,9\n3,10", columns{Response: "y", Categorical: []string{"x", "y"}}, "[x] [1 0 1] x[9 10] y[1 2 3]", ""},
 		"mixed as category":   {"y,x\n1,1\n2,2\n3,3+", columns{Response: "y", Categorical: []string{"x"}}, "[x] [0 1 2] x[1 2 3+]", ""},
 		"text as numbers":     {"y;a;b;c\n1;007;2,5 %;true\n2;8;;false", columns{Response: "y", Numeric: []string{"a", "b", "c"}}, "[a b c] [7 2.5 1 8 NaN 0]", ""},
+		"amounts of money":    {"y;a\n1;$1,200\n2;$30.50", columns{Response: "y", Numeric: []string{"a"}}, "[a] [1200 30.5]", ""},
 		"one boolean value":   {"x\nTRUE", columns{}, "[x] [1] x[false true]", ""},
 		"dates":               {"y,day\n1,1970-01-11", columns{Response: "y"}, "[day] [10]", "days since 1970-01-01"},
 		"row names":           {"\"\",y,x\n1,5,3\n2,7,4", columns{Response: "y"}, "[x] [3 4]", "row names"},

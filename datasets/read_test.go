@@ -118,6 +118,8 @@ func TestReadFindsTheTable(t *testing.T) {
 		{name: "empty line in one column", file: "y\n1\n\n3\n\n", want: "y[1 _ 3]"},
 		{name: "empty columns", file: ",y,,x,z\n,1,,2,\n,3,,4,", want: want + " z[_ _]", note: "no name and no values"},
 		{name: "totals and a note", file: "y,x\n1,2\n3,4\nTotal,6\n\nSource: us", want: want, warning: "lines 4 to 6"},
+		{name: "means at the end", file: "g,x\na,2\nMean,2", want: "g:text[a Mean] x[2 2]", warning: "line 3"},
+		{name: "two tables", file: "a,b\n1,2\n\ny,x,z\n1,2,0\n3,4,0", want: want + " z[0 0]", warning: "another table"},
 		{name: "totals kept", file: "g,x\na,2\nTotal,6", cfg: config{Rows: 2}, want: "g:text[a Total] x[2 6]"},
 		{name: "total as a label", file: "g,x\na,1\ntotal,2\na,3\ntotal,4", want: "g:text[a total a total] x[1 2 3 4]", warning: "Line 3"},
 		{name: "last row with one cell", file: "g,x\na,1\nNew York,", want: `g:text[a "New York"] x[1 _]`},

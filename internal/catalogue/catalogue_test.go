@@ -170,7 +170,7 @@ func TestFindSuggestsNames(t *testing.T) {
 
 func TestCutMATLABFilesAreRefused(t *testing.T) {
 	file := must(os.ReadFile(testenv.Data(t, "upstream/flaresolar/flare_solar.mat")))
-	for n := range len(file) {
+	for n := range file {
 		if matrices, err := readMATLAB(file[:n]); err == nil && len(matrices) > 1 {
 			t.Fatalf("the first %d bytes gave both matrices", n)
 		}

@@ -80,7 +80,7 @@ func acic2019Sets() (sets []Entry) {
 		stem := strings.TrimSuffix(file, path.Ext(file))
 		e := Entry{
 			Name: "acic2019_" + strings.TrimPrefix(stem, "regenerated_"), Title: "ACIC 2019: 200 covariates and a continuous outcome",
-			Credit: Credit{"Gruber, Lefebvre, Schuster and Piché, ACIC 2019 Data Challenge", notStated, "https://sites.google.com/view/acic2019datachallenge"},
+			Credit: Credit{"Gruber, Lefebvre, Schuster and Piché, ACIC 2019 Data Challenge", notStated, "https://sites.google.com/view/acic2019datachallenge"}, //nolint:misspell // a surname
 			Rows:   rows, Columns: columns, Roles: Roles{Response: "Y", Treatment: "A"},
 			prepared: "causal/acic2019/" + stem + ".csv.gz", effect: acic2019Effect,
 		}

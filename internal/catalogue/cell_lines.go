@@ -2,7 +2,7 @@ package catalogue
 
 // cellLineSets come from the Cancer Cell Line Encyclopedia.
 func cellLineSets() []Entry {
-	credit := Credit{"Barretina et al. (2012), Nature 483; Ghandi et al. (2019), Nature 569", notStated, "https://sites.broadinstitute.org/ccle"}
+	credit := Credit{"Barretina et al. (2012), Nature 483; Ghandi et al. (2019), Nature 569", notStated, "https://sites.broadinstitute.org/ccle"} //nolint:misspell // a surname
 	expression := credit
 	expression.Makers += "; choice of genes by Zhu et al. (2022), TGSA"
 	return []Entry{

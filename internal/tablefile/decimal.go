@@ -147,23 +147,34 @@ func (r *reader) remarkOnMark(column string, decimal byte, marks decimalMarks) {
 // 70.5 kg. A few whole amounts with letters, such as doses, are left as labels.
 func (r *reader) suspectUnits(b *builder, c *table.Column, marks decimalMarks) {
 	const mostLabels = 10
-	decimal := cmp.Or(byte(r.opt.Decimal), marks.decide(','), '.')
-	var first, only string
-	measured := len(c.Levels) > mostLabels
-	amounts := b.tally(func(text string) (float64, bool) {
+	// The column's own amounts overrule what the file says of its mark.
+	for _, decimal := range []byte{cmp.Or(byte(r.opt.Decimal), marks.decide(','), '.'), '.', ','} {
+		amounts, first, measured := b.tallyAmounts(decimal)
+		_, unit := cutUnit(first)
+		if amounts.whole() && unit != "" && (measured || len(c.Levels) > mostLabels || !strings.ContainsFunc(unit, unicode.IsLetter)) {
+			c.Flaw = fmt.Sprintf("%s is a number with a unit; name the column in Columns.Numeric to take its numbers without %q", r.place(b, b.find(first)), unit)
+			c.Numbers = b.spread(amounts.values)
+			return
+		}
+	}
+}
+
+// tallyAmounts reads the levels as amounts of one unit. It also returns the first
+// that shows the unit, and whether any has a fraction.
+func (b *builder) tallyAmounts(decimal byte) (amounts tally, first string, fractions bool) {
+	var only string
+	failed := false
+	amounts = b.tally(func(text string) (float64, bool) {
+		if failed { // spare a long column of words the search
+			return 0, false
+		}
 		amount, unit := cutUnit(text)
 		n := parseSpelled(amount, decimal)
-		if !n.ok && isNumber(amount) { // the column's mark is not the file's
-			n = parseSpelled(amount, '.'+','-decimal)
-		}
-		if only == "" && n.ok {
+		if only == "" {
 			first, only = text, unit
 		}
-		measured = measured || n.mark != 0
-		return n.value, n.ok && (unit == only || unit == "")
+		fractions, failed = fractions || n.mark != 0, !n.ok || unit != only && unit != ""
+		return n.value, !failed
 	})
-	if amounts.whole() && only != "" && (measured || !strings.ContainsFunc(only, unicode.IsLetter)) {
-		c.Flaw = fmt.Sprintf("%s is a number with a unit; name the column in Columns.Numeric to take its numbers without %q", r.place(b, b.find(first)), only)
-		c.Numbers = b.spread(amounts.values)
-	}
+	return amounts, first, fractions
 }

@@ -2,6 +2,7 @@ package tablefile
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -76,6 +77,12 @@ func (r row) filled() int {
 		}
 	}
 	return n
+}
+
+// isNumbers reports whether r holds several numbers, as a row of data does.
+func (r row) isNumbers() bool {
+	first := slices.IndexFunc(r.cells, isNumber)
+	return first >= 0 && slices.ContainsFunc(r.cells[first+1:], isNumber)
 }
 
 // text shows the start of a row in a message.

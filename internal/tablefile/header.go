@@ -92,9 +92,10 @@ func countsUp(cells []string) bool {
 	var start, step float64
 	for i, cell := range cells {
 		p, ok := parsePlain([]byte(cell))
-		if i == 0 {
+		switch i {
+		case 0:
 			start = p.value
-		} else if i == 1 {
+		case 1:
 			step = p.value - start
 		}
 		if !ok || p.mark != 0 || p.value != start+float64(i)*step {

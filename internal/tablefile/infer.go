@@ -194,12 +194,18 @@ func (r *reader) surveyDates(b *builder) (dates tally, flaw string) {
 	return dates, ""
 }
 
-var countryCode = regexp.MustCompile(`^[A-Z]{2}$`)
+var (
+	countryCode  = regexp.MustCompile(`^[A-Z]{2}$`)
+	summaryWords = setOf("mean", "average", "median", "sd")
+)
 
 // suspectLabels warns of labels that were probably not meant as they were read.
 func (r *reader) suspectLabels(b *builder, c *table.Column) {
 	if b.gaps["NA"] > 0 && !slices.ContainsFunc(c.Levels, func(label string) bool { return !countryCode.MatchString(label) }) {
 		r.doubtOn(b.name, `"NA" was read as missing in %s, whose other labels are two-letter codes; if it is one of them, name the column in ReadConfig.Text`)
+	}
+	if last := b.levels[len(b.levels)-1]; last.rows == 1 && b.values[len(b.values)-1] == float64(len(b.levels)-1) && summaryWords[strings.ToLower(last.text)] {
+		r.doubt("the last row, line %d, is labelled %s and was kept; if it is not an observation, leave it out with ReadConfig.Rows", last.line, quote(last.text))
 	}
 	folded := make(map[string]bool, len(c.Levels))
 	for _, label := range c.Levels {

@@ -22,7 +22,9 @@ func (r *reader) findLayout(h head, delimiter byte) layout {
 	if r.opt.Header == GuessHeader {
 		at, found = r.guessHeader(h, p)
 	}
-	if at > 0 {
+	if slices.ContainsFunc(h[:at], row.isNumbers) {
+		r.doubt("skipped %s, which may be another table; to read that one, set ReadConfig.Header to WithHeader and give ReadConfig.Rows", lines(h[0].line, h[at-1].line))
+	} else if at > 0 {
 		r.note("skipped %s above the table, starting with %s", lines(h[0].line, h[at-1].line), h[0].text())
 	}
 	if !found {

@@ -94,7 +94,7 @@ func read(ctx context.Context, name string, file *io.SectionReader, opt Options)
 	if t.Len() == 0 {
 		return nil, r.empty()
 	}
-	t.Notes, t.Doubts = r.remarks.sentences()
+	t.Notes, t.Doubts = r.sentences()
 	return t, nil
 }
 

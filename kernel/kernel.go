@@ -58,6 +58,7 @@ func serve(ctx context.Context, connectionFile string) error {
 	k := new(kernel)
 	ctx, k.shutdown = context.WithCancel(ctx)
 	defer k.shutdown()
+	orphaned := watchJupyter(ctx)
 	if k.channels, err = listen(ctx, connection); err != nil {
 		return err
 	}
@@ -72,7 +73,6 @@ func serve(ctx context.Context, connectionFile string) error {
 		defer close(shellDone)
 		k.serveShell(ctx)
 	}()
-	orphaned := watchJupyter(ctx)
 	for {
 		select {
 		case <-signals:

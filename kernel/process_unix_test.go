@@ -37,6 +37,21 @@ func TestASecondStopEndsAWorkerThatIgnoresTheFirst(t *testing.T) {
 	c.expect("1 + 1", "2")
 }
 
+func TestTheKernelEndsWithItsJupyter(t *testing.T) {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := startProgram(t, nil, "/bin/sh", "-c", `JPY_PARENT_PID=$$ "$0" kernel "$1" & wait`, self)
+	c.check(c.cmd.Process.Kill())
+	select {
+	case <-c.exited: // which also waits for the kernel to let go of standard error
+	case <-time.After(patience):
+		t.Error("the kernel runs on")
+		c.send(c.control, "shutdown_request", object{})
+	}
+}
+
 // The worker and a program that it started hold a named pipe open, which ends
 // when both have.
 func TestNothingOutlivesAKilledKernel(t *testing.T) {

@@ -19,22 +19,20 @@ import (
 // A Chart is a picture of a result, drawn when it is shown or saved. The methods
 // that change its look return a new Chart and leave the old one as it was.
 type Chart struct {
-	what  string // completes "cannot draw"
-	build func(names seriesNames) (*figure.Figure, error)
-	names seriesNames
-	edits []func(*figure.Figure) error
+	what    string // completes "cannot draw"
+	build   func(options) (*figure.Figure, error)
+	takes   []option
+	options options
+	edits   []func(*figure.Figure) error
 }
 
 // FromPlot returns a chart for a plot of your own, or one restyled after
 // [Chart.Plot]. It keeps the plot's style, and gains a margin, safe ticks and
 // lettering, and errors where gonum would panic or hang.
 func FromPlot(p *plot.Plot) *Chart {
-	return &Chart{what: "the plot", build: func(names seriesNames) (*figure.Figure, error) {
+	return &Chart{what: "the plot", build: func(options) (*figure.Figure, error) {
 		if p == nil {
 			return nil, errors.New("it is nil; make one with plot.New")
-		}
-		if _, err := names.or(nil); err != nil {
-			return nil, err
 		}
 		return figure.FromPlot(p)
 	}}
@@ -73,13 +71,30 @@ func (c *Chart) Size(width, height float64) *Chart {
 	})
 }
 
-// Names renames what the chart compares, with one name for each: the inputs of
-// a selection path or of Importance in the result's order, the curves of
-// MSEPath, or the arguments of Coverage.
-func (c *Chart) Names(names ...string) *Chart {
-	next := c.clone()
-	next.names = slices.Clone(names)
-	return next
+// MarkX adds an upright reference line at x, such as a true value. The axis
+// grows to show it. A name, if not empty, explains it in the key.
+func (c *Chart) MarkX(x float64, name string) *Chart {
+	return c.mark(figure.Rule{At: x, Upright: true}, name)
+}
+
+// MarkY adds a level reference line at y, as MarkX adds an upright one.
+func (c *Chart) MarkY(y float64, name string) *Chart { return c.mark(figure.Rule{At: y}, name) }
+
+func (c *Chart) mark(rule figure.Rule, name string) *Chart {
+	return c.with(func(f *figure.Figure) error {
+		axis, names, method := f.Y, f.Rows, "MarkY"
+		if rule.Upright {
+			axis, names, method = f.X, f.Columns, "MarkX"
+		}
+		switch {
+		case f.Foreign != nil || f.Bare || names != nil:
+			return fmt.Errorf("it has no axis of numbers for %s; leave that out", method)
+		case !axis.Scale.Shows(rule.At):
+			return fmt.Errorf("%s is at %v; give a finite number, and a positive one on a log axis", method, rule.At)
+		}
+		f.Mark(name, rule)
+		return nil
+	})
 }
 
 // Save writes the chart to a file whose extension is .png (300 dots per inch),
@@ -143,7 +158,13 @@ func (c *Chart) figure() (*figure.Figure, error) {
 	if c == nil || c.build == nil {
 		return nil, errors.New("viz: the chart is empty; make one with a function such as viz.SelectionPath")
 	}
-	f, err := c.build(c.names)
+	if err := c.options.check(c.takes); err != nil {
+		return nil, c.refusal(err)
+	}
+	f, err := c.build(c.options)
+	if err == nil {
+		err = c.options.scale(f)
+	}
 	for _, edit := range c.edits {
 		if err == nil {
 			err = edit(f)

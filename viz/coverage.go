@@ -23,7 +23,7 @@ var usualLevels = []float64{0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}
 // by hand give one point. Up to ten can be compared, and named with [Chart.Names].
 func Coverage(iv *stonet.Intervals, more ...*stonet.Intervals) *Chart {
 	all := append([]*stonet.Intervals{iv}, more...)
-	return &Chart{what: "the coverage", build: func(given seriesNames) (*figure.Figure, error) {
+	return &Chart{what: "the coverage", takes: []option{optNames}, build: func(o options) (*figure.Figure, error) {
 		if len(all) > len(figure.Palette) {
 			return nil, fmt.Errorf("%d sets of intervals cannot be told apart; give at most %d", len(all), len(figure.Palette))
 		}
@@ -37,7 +37,7 @@ func Coverage(iv *stonet.Intervals, more ...*stonet.Intervals) *Chart {
 				return nil, err
 			}
 		}
-		names, err := given.or(coverageNames(all))
+		names, err := o.names.or(coverageNames(all))
 		if err != nil {
 			return nil, err
 		}

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"gonum.org/v1/plot/vg"
-
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/viz/internal/figure"
@@ -19,11 +17,11 @@ const mostBars = 20
 // the RMS gradient, and a diamond for the signed mean gradient, which gives
 // the direction of the effect. [stonet.Importance] defines both.
 func Importance(model interface{ Importance() []stonet.Importance }) *Chart {
-	return &Chart{what: "the importance", build: func(given seriesNames) (*figure.Figure, error) {
+	return &Chart{what: "the importance", takes: []option{optNames}, build: func(o options) (*figure.Figure, error) {
 		if isNil(model) {
 			return nil, errNil
 		}
-		scores, err := renamed(model.Importance(), given)
+		scores, err := renamed(model.Importance(), o.names)
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +66,7 @@ func importanceFigure(scores []stonet.Importance) (*figure.Figure, error) {
 	f.Add("", figure.Rule{Upright: true})
 	f.Add("Signed mean gradient", figure.Points{X: mean, Y: heights, Color: figure.Blue, Shape: figure.Diamond, Radius: 2.8})
 	noteGaps(f, gaps+len(mean)-countFinite(mean))
-	f.Height = 150 + 15*vg.Length(max(len(scores), 3))
+	f.Height = heightForRows(max(len(scores), 3))
 	return f, nil
 }
 

@@ -26,7 +26,7 @@ func (n seriesNames) or(own []string) ([]string, error) {
 	case len(n) == 0:
 		return own, nil
 	case len(own) == 0:
-		return nil, errors.New("it has nothing for Names to rename; use Title, XLabel or YLabel")
+		return nil, errors.New(optNames.refusal)
 	case len(n) != len(own):
 		return nil, fmt.Errorf("it needs %s, but Names gave %d", number.Count(len(own), "name"), len(n))
 	}

@@ -22,12 +22,9 @@ const mostIntervals = 3000
 // and an infinite end is an arrow. Of more than 3,000 rows an evenly spaced
 // sample is drawn; the coverage below the title always counts them all.
 func Intervals(iv *stonet.Intervals) *Chart {
-	return &Chart{what: "the intervals", build: func(names seriesNames) (*figure.Figure, error) {
+	return &Chart{what: "the intervals", build: func(options) (*figure.Figure, error) {
 		if iv == nil {
 			return nil, errNil
-		}
-		if _, err := names.or(nil); err != nil {
-			return nil, err
 		}
 		if err := checkIntervals(iv); err != nil {
 			return nil, err

@@ -20,7 +20,8 @@ import (
 // penalty λ. The lowest held-out error is marked. Errors that span more than a
 // factor of 30 get a log axis.
 func MSEPath(result stonet.Result) *Chart {
-	return &Chart{what: "the MSE path", build: func(names seriesNames) (*figure.Figure, error) {
+	return &Chart{what: "the MSE path", takes: []option{optNames, optLogX, optLogY}, build: func(o options) (*figure.Figure, error) {
+		names := o.names
 		if isNil(result) {
 			return nil, errNil
 		}
@@ -104,8 +105,7 @@ func (e errorCurves) draw(f *figure.Figure, given seriesNames) error {
 	}
 	f.Y.Label = capitalize(cmp.Or(e.loss, "error"))
 	if low := slices.Min(finite); low > 0 && slices.Max(finite) > 30*low {
-		f.Y.Scale = figure.Log
-		f.Y.Label += " (log scale)"
+		f.Y = logAxis(f.Y)
 	}
 	for k, curve := range curves {
 		// Width and shape tell the curves apart in black and white.
@@ -129,7 +129,7 @@ func (e errorCurves) markLowest(f *figure.Figure) {
 	}
 	if best >= 0 && len(e.x) > 1 {
 		name := fmt.Sprintf("Lowest held-out error: %s at %s%s", number.Format(e.heldOut[best]), e.place, number.Format(e.x[best]))
-		f.Add(name, figure.Rule{At: e.x[best], Upright: true, Dashed: true})
+		f.Mark(name, figure.Rule{At: e.x[best], Upright: true})
 	}
 }
 

@@ -24,7 +24,7 @@ func SelectionPath(path *stonet.Path) *Chart { return pathChart(path, false) }
 func SignedPath(path *stonet.Path) *Chart { return pathChart(path, true) }
 
 func pathChart(path *stonet.Path, signed bool) *Chart {
-	return &Chart{what: "the selection path", build: func(names seriesNames) (*figure.Figure, error) {
+	return &Chart{what: "the selection path", takes: []option{optNames, optLogX, optLogY}, build: func(o options) (*figure.Figure, error) {
 		if path == nil {
 			return nil, errNil
 		}
@@ -33,7 +33,7 @@ func pathChart(path *stonet.Path, signed bool) *Chart {
 		if err != nil {
 			return nil, err
 		}
-		inputs, err := names.or(path.Inputs)
+		inputs, err := o.names.or(path.Inputs)
 		if err != nil {
 			return nil, err
 		}

@@ -16,6 +16,7 @@ const (
 	Log           // values that are not positive are left out
 	Count         // ticks at whole numbers
 	Percent       // shares, labelled in per cent
+	Date          // days since 1970, labelled as dates
 )
 
 // Axis describes one axis. Its limits come from the figure's layers.
@@ -23,20 +24,25 @@ type Axis struct {
 	Label string
 	Scale Scale
 	Zero  bool // the axis reaches zero
+	Tight bool // the axis ends at the values, with no air around them
 }
 
 // Finite reports whether v is neither NaN nor infinite.
 func Finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
+// Shows reports whether v has a place on an axis of this kind.
+func (s Scale) Shows(v float64) bool { return Finite(v) && (v > 0 || s != Log) }
+
 // A span is the range of the values that an axis can show.
 type span struct {
 	Axis
 	low, high float64
+	refused   bool // a number was too low for a log axis
 }
 
 func newSpan(a Axis) *span {
-	s := &span{a, math.Inf(1), math.Inf(-1)}
-	if a.Zero {
+	s := &span{Axis: a, low: math.Inf(1), high: math.Inf(-1)}
+	if a.Zero && a.Scale != Log {
 		s.add(0)
 	}
 	return s
@@ -44,8 +50,10 @@ func newSpan(a Axis) *span {
 
 func (s *span) add(values ...float64) {
 	for _, v := range values {
-		if Finite(v) && (v > 0 || s.Scale != Log) {
+		if s.Scale.Shows(v) {
 			s.low, s.high = min(s.low, v), max(s.high, v)
+		} else if Finite(v) {
+			s.refused = true
 		}
 	}
 }
@@ -69,6 +77,8 @@ func (s *span) limits() (low, high float64) {
 	const air = 0.04
 	low, high = s.low, s.high
 	switch {
+	case s.Tight && !s.degenerate():
+		return low, high
 	case s.Scale == Log && low > high:
 		return 0.1, 10
 	case s.Scale == Log:
@@ -85,6 +95,8 @@ func (s *span) limits() (low, high float64) {
 		pad = s.size() / 10
 		if s.Scale == Count {
 			pad = max(pad, 1)
+		} else if s.Scale == Date {
+			pad = 1
 		}
 	}
 	return max(low-pad, -math.MaxFloat64), min(high+pad, math.MaxFloat64)

@@ -30,7 +30,7 @@ func (l Line) reach(x, y *span) { x.add(l.X...); y.add(l.Y...) }
 func (l Line) style() draw.LineStyle {
 	style := draw.LineStyle{Color: l.Color, Width: l.Width}
 	if l.Dashed {
-		style.Dashes = []vg.Length{4, 2.5}
+		style.Dashes = dashes[0]
 	}
 	return style
 }
@@ -188,7 +188,7 @@ func (b Bars) draw(p panel) {
 		from, fromOK := p.place(0, y-half)
 		to, toOK := p.place(b.X[i], y+half)
 		if fromOK && toOK {
-			p.FillPolygon(b.Color, p.ClipPolygonXY([]vg.Point{from, {X: to.X, Y: from.Y}, to, {X: from.X, Y: to.Y}}))
+			p.FillPolygon(b.Color, p.ClipPolygonXY(corners(from, to)))
 		}
 	}
 }
@@ -201,10 +201,19 @@ func (b Bars) sample(c draw.Canvas, at vg.Point) {
 type Rule struct {
 	At      float64
 	Upright bool // At is on the x axis
-	Dashed  bool
+
+	dashes []vg.Length // set by Figure.Mark
 }
 
-func (r Rule) line() Line { return Line{Color: Slate, Width: 0.7, Dashed: r.Dashed} }
+// dashes are patterns that can be told apart; the first is the usual one.
+var dashes = [...][]vg.Length{{4, 2.5}, {1, 2}, {8, 2, 1.5, 2}, {12, 4}}
+
+func (r Rule) style() draw.LineStyle {
+	if r.dashes == nil {
+		return draw.LineStyle{Color: Slate, Width: 0.7}
+	}
+	return draw.LineStyle{Color: Slate, Width: 0.9, Dashes: r.dashes}
+}
 
 func (r Rule) reach(x, y *span) {
 	if r.Upright {
@@ -214,6 +223,8 @@ func (r Rule) reach(x, y *span) {
 	}
 }
 
-func (r Rule) draw(p panel) { p.across(r.line().style(), r.At, r.Upright) }
+func (r Rule) draw(p panel) { p.across(r.style(), r.At, r.Upright) }
 
-func (r Rule) sample(c draw.Canvas, at vg.Point) { r.line().sample(c, at) }
+func (r Rule) sample(c draw.Canvas, at vg.Point) {
+	c.StrokeLine2(r.style(), at.X-sampleWidth/2, at.Y, at.X+sampleWidth/2, at.Y)
+}

@@ -17,7 +17,7 @@ func (f *Figure) draw(c draw.Canvas, h lettering.Handler) error {
 	c.SetColor(color.White)
 	c.Fill(c.Path())
 	c = draw.Crop(c, margin, -margin, margin-2, -margin)
-	if notes := f.notes(t); notes != "" {
+	if notes := f.notes(h); notes != "" {
 		c.Min.Y += paragraph(c, t.footnote, notes, mostNoteLines, text.YBottom) + 4
 	}
 	if f.Foreign != nil {
@@ -39,11 +39,21 @@ func (f *Figure) draw(c draw.Canvas, h lettering.Handler) error {
 		size := &p.Y.Tick.Label.Font.Size
 		*size = min(*size, room.Y/vg.Length(len(f.Rows))/1.1)
 	}
-	if room.X < 40 || room.Y < 40 || p.Y.Tick.Label.Font.Size < 5 {
+	if room.X < 40 || room.Y < 40 || min(p.X.Tick.Label.Font.Size, p.Y.Tick.Label.Font.Size, f.nodePitch(room.Y)) < 5 {
 		return errors.New("its text leaves no room for the data; give it a larger Size")
 	}
 	p.Draw(c)
 	return nil
+}
+
+// nodePitch returns the room for each node of the figure's graph, if it has one.
+func (f *Figure) nodePitch(height vg.Length) vg.Length {
+	for _, l := range f.Layers {
+		if g, ok := l.(Graph); ok {
+			return (height - captionRoom) / vg.Length(g.tallest())
+		}
+	}
+	return height
 }
 
 // paragraph writes s at the top or bottom of c, and returns the height it takes.

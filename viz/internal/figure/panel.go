@@ -9,8 +9,9 @@ import (
 // A panel is the area between the axes.
 type panel struct {
 	draw.Canvas
-	x, y *plot.Axis
-	tags tags
+	x, y  *plot.Axis
+	tags  tags
+	theme theme
 }
 
 // place returns the position of a pair of values, if they have one.
@@ -49,16 +50,18 @@ func (p panel) across(style draw.LineStyle, value float64, upright bool) {
 
 // marks is the plot.Plotter for a figure's grid, layers and tags.
 type marks struct {
-	layers      []Layer
-	uprightGrid bool
-	tags        tags
+	layers            []Layer
+	grid, uprightGrid bool
+	tags              tags
 }
 
 // Plot implements plot.Plotter.
 func (m marks) Plot(c draw.Canvas, plt *plot.Plot) {
 	m.tags.style.Handler = plt.TextHandler
-	p := panel{c, &plt.X, &plt.Y, m.tags}
-	m.grid(p)
+	p := panel{c, &plt.X, &plt.Y, m.tags, newTheme(plt.TextHandler)}
+	if m.grid {
+		m.drawGrid(p)
+	}
 	for _, l := range m.layers {
 		l.draw(p)
 	}
@@ -74,7 +77,7 @@ func (m marks) GlyphBoxes(plt *plot.Plot) []plot.GlyphBox {
 	return []plot.GlyphBox{{X: plt.X.Norm(m.tags.x), Rectangle: vg.Rectangle{Min: vg.Point{X: 4 - m.tags.width}}}}
 }
 
-func (m marks) grid(p panel) {
+func (m marks) drawGrid(p panel) {
 	style := draw.LineStyle{Color: gridColor, Width: 0.6}
 	axis := p.y
 	if m.uprightGrid {

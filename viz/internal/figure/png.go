@@ -40,7 +40,7 @@ func (f *Figure) ScreenPNG(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if f.Foreign != nil { // it may have shades that a palette would merge
+	if f.Foreign != nil || f.Shades != nil { // a palette would merge shades
 		return encodePNG(w, img, screenDPI)
 	}
 	return encodePNG(w, paletted(img), screenDPI)

@@ -10,8 +10,6 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/stonotes/stonotes/viz/internal/lettering"
 )
 
 // The theme's colours.
@@ -20,6 +18,7 @@ var (
 	Vermillion = rgb(0xd55e00)
 	PaleBlue   = rgb(0xa9cfe8)
 	Slate      = rgb(0x595959) // reference lines, axes and notes
+	Silver     = rgb(0xb3b3b3) // what stands in the background
 	Ink        = rgb(0x1a1a1a)
 
 	gridColor = rgb(0xebebeb)
@@ -52,20 +51,27 @@ func rgb(hex uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xff}
 }
 
+// Faded returns c with the given opacity, from 0 to 1.
+func Faded(c color.NRGBA, opacity float64) color.NRGBA {
+	c.A = uint8(0xff * opacity)
+	return c
+}
+
+func luma(c color.NRGBA) float64 { return 0.299*float64(c.R) + 0.587*float64(c.G) + 0.114*float64(c.B) }
+
 // legible darkens a light colour until small text in it can be read on white.
 func legible(c color.NRGBA) color.NRGBA {
-	luma := 0.299*float64(c.R) + 0.587*float64(c.G) + 0.114*float64(c.B)
-	dim := func(v uint8) uint8 { return uint8(float64(v) * min(1, 115/(luma+1))) }
+	dim := func(v uint8) uint8 { return uint8(float64(v) * min(1, 115/(luma(c)+1))) }
 	return color.NRGBA{R: dim(c.R), G: dim(c.G), B: dim(c.B), A: c.A}
 }
 
 // A theme holds the text styles for one kind of canvas.
 type theme struct {
-	handler                      lettering.Handler
+	handler                      text.Handler
 	title, axis, label, footnote text.Style
 }
 
-func newTheme(h lettering.Handler) theme {
+func newTheme(h text.Handler) theme {
 	style := func(size vg.Length, c color.Color) text.Style {
 		return text.Style{Color: c, Font: font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}, Handler: h}
 	}
@@ -98,7 +104,7 @@ func (t theme) newPlot() *plot.Plot {
 // axisLabel sets an axis's label while claiming no width for it. gonum reserves
 // that width around the mean of the limits, which on a log axis is near one end,
 // and so squeezes the panel.
-type axisLabel struct{ lettering.Handler }
+type axisLabel struct{ text.Handler }
 
 // Box implements text.Handler.
 func (h axisLabel) Box(line string, fnt font.Font) (width, height, depth vg.Length) {

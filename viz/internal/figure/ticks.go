@@ -28,6 +28,9 @@ func (t ticker) Ticks(low, high float64) []plot.Tick {
 	if !Finite(low) || !Finite(high) || low >= high || t.scale == Log && low <= 0 {
 		return nil
 	}
+	if t.scale == Date {
+		return t.dateTicks(low, high)
+	}
 	if t.scale == Log {
 		if ticks := t.logTicks(low, high); ticks != nil {
 			return ticks
@@ -47,21 +50,27 @@ func (t ticker) evenTicks(low, high float64) []plot.Tick {
 	if rough < 1e-15*size || rough < 1e-306 {
 		return nil
 	}
-	power, digit := magnitude(rough), 5.0
-	switch lead := rough / math.Pow10(power); {
-	case lead < 1.4:
-		digit = 1
-	case lead < 3.2:
-		digit = 2
-	case lead > 7:
-		power, digit = power+1, 1
-	}
+	digit, power := RoundStep(rough)
 	step := digit * math.Pow10(power)
 	var ticks []plot.Tick
 	for k := math.Ceil(low / step); k <= high/step; k++ {
 		ticks = append(ticks, plot.Tick{Value: k * step, Label: t.label(k*step, power, size)})
 	}
 	return ticks
+}
+
+// RoundStep returns the step near rough that is 1, 2 or 5 times a power of ten.
+func RoundStep(rough float64) (digit float64, power int) {
+	power = magnitude(rough)
+	switch lead := rough / math.Pow10(power); {
+	case lead < 1.4:
+		return 1, power
+	case lead < 3.2:
+		return 2, power
+	case lead > 7:
+		return 1, power + 1
+	}
+	return 5, power
 }
 
 // label writes v down to the digit for 10^power, on an axis that reaches size.

@@ -30,6 +30,7 @@ import (
 type commands struct {
 	Lab     labCommand     `cmd:"" help:"Open the course in JupyterLab, setting that up if need be."`
 	Run     runCommand     `cmd:"" help:"Run a notebook without Jupyter or Python."`
+	Export  exportCommand  `cmd:"" help:"Write a notebook as an ordinary Go program."`
 	Data    dataCommand    `cmd:"" help:"List or download the published data sets."`
 	Install installCommand `cmd:"" help:"Register the kernel with Jupyter."`
 	Doctor  doctorCommand  `cmd:"" help:"Check the installation and say how to mend it."`

@@ -17,8 +17,8 @@ import (
 const (
 	parametersTag = "parameters"
 	injectedTag   = "injected-parameters"
-	mayFailTag    = "raises-exception"
-	skipTag       = "skip-execution"
+	MayFailTag    = "raises-exception"
+	SkipTag       = "skip-execution"
 )
 
 // Parameter is a new value for a variable of the cell tagged "parameters".

@@ -66,7 +66,7 @@ func (nb *Notebook) Run(ctx context.Context, cfg RunConfig) error {
 	var cells []*Cell
 	for _, c := range nb.Cells {
 		c.Count, c.Outputs = 0, nil
-		if c == r.injected || c.Type == Code && strings.TrimSpace(c.Source) != "" && !c.HasTag(skipTag) {
+		if c == r.injected || c.Type == Code && strings.TrimSpace(c.Source) != "" && !c.HasTag(SkipTag) {
 			cells = append(cells, c)
 		}
 	}
@@ -164,7 +164,7 @@ func (r *runner) run(ctx context.Context, c *Cell, count int) error {
 	if ctx.Err() == nil {
 		fmt.Fprintln(r.cfg.Stderr, PlainText(strings.Join(failure.Trace, "\n")))
 	}
-	if c != r.injected && (r.cfg.AllowErrors || c.HasTag(mayFailTag)) {
+	if c != r.injected && (r.cfg.AllowErrors || c.HasTag(MayFailTag)) {
 		return nil
 	}
 	return &CellError{Count: count, Name: failure.Name}

@@ -144,7 +144,7 @@ func (c *checker) run() {
 	u := c.unit
 	hook := func(name string) []ast.Stmt { return []ast.Stmt{&ast.ExprStmt{X: ast.NewIdent(name)}} }
 	u.Body.Body.List = slices.Concat(hook(beforeStatements), c.draft.stmts, resultStatement(u.Result), hook(afterStatements))
-	for again := true; again; again = c.keyLiterals() || c.nameInterfaces() {
+	for again := true; again; again = c.keyLiterals() || !c.scope.KeepInterfaces && c.nameInterfaces() {
 		u.Package, u.Info, c.errors = types.NewPackage("main", "main"), newInfo(), nil
 		c.populate()
 		config := types.Config{Error: c.report}

@@ -77,6 +77,10 @@ func (b *Binding) same(c *Binding) bool {
 type Scope struct {
 	Files   *cell.Files
 	Library Library
+	// KeepInterfaces leaves interface literals as they are written, for units
+	// that will not be interpreted.
+	KeepInterfaces bool
+
 	names   map[string]*Binding
 	context *Binding
 }

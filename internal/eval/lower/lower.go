@@ -32,7 +32,7 @@ func Lower(u *check.Unit, runtime *types.Package) Outcome {
 	}
 	if len(u.Result) > 0 {
 		out.Statements = append(out.Statements, u.Result[0].Pos())
-		out.Quiet = u.Quiet || l.prints(u.Result[0])
+		out.Quiet = u.Quiet || Prints(u.Info, u.Result[0])
 		out.Fallible = l.addResult()
 	}
 	if u.Program {
@@ -50,9 +50,9 @@ type lowerer struct {
 	unit *check.Unit
 }
 
-// prints reports whether e calls fmt.Println or the like, whose count of bytes
+// Prints reports whether e calls fmt.Println or the like, whose count of bytes
 // nobody wants to see.
-func (l *lowerer) prints(e ast.Expr) bool {
+func Prints(info *types.Info, e ast.Expr) bool {
 	call, ok := e.(*ast.CallExpr)
 	if !ok {
 		return false
@@ -61,7 +61,7 @@ func (l *lowerer) prints(e ast.Expr) bool {
 	if !ok {
 		return false
 	}
-	fn, ok := l.info.Uses[sel.Sel].(*types.Func)
+	fn, ok := info.Uses[sel.Sel].(*types.Func)
 	return ok && (strings.HasPrefix(fn.FullName(), "fmt.Print") || strings.HasPrefix(fn.FullName(), "fmt.Fprint"))
 }
 

@@ -6,7 +6,6 @@ import (
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/model"
-	"github.com/stonotes/stonotes/internal/number"
 )
 
 // Trainer is a way to train a StoNet. Each imputes the latent layers.
@@ -57,32 +56,4 @@ func choiceName[T ~string](names []T, i int) string {
 		return fmt.Sprintf("unknown (%d)", i)
 	}
 	return string(names[i])
-}
-
-// Penalty is a penalty on the weights. The zero Penalty leaves the choice to
-// the estimator.
-type Penalty struct {
-	lambda float64
-	given  bool
-}
-
-// Lasso adds λ‖w‖₁ to the mean loss: half the squared error of the standardized
-// response, or the cross-entropy. Biases are free. Useful values lie near
-// 0.1·√(ln p / n) for a network, and ten times that for a linear model.
-func Lasso(lambda float64) Penalty { return Penalty{lambda, true} }
-
-// NoPenalty leaves the weights free.
-func NoPenalty() Penalty { return Lasso(0) }
-
-// Lambda returns the Lasso's λ, and false for the zero Penalty.
-func (p Penalty) Lambda() (lambda float64, given bool) { return p.lambda, p.given }
-
-func (p Penalty) String() string {
-	switch {
-	case !p.given:
-		return "chosen from the data"
-	case p.lambda == 0:
-		return "none"
-	}
-	return "Lasso, λ = " + number.Format(p.lambda)
 }

@@ -22,17 +22,10 @@ func (m *Model) Coefficients() ([]Coefficient, error) {
 	if f.Network.Depth() > 0 {
 		return nil, errors.New("stonet: a network with hidden layers has no coefficients; use Importance, or fit with Config.Linear")
 	}
-	var terms []string
+	terms := codedNames(f.Coding.Inputs)
 	var centers, scales []float64
 	for _, v := range f.Coding.Inputs {
 		centers, scales = append(centers, v.Center...), append(scales, v.Scale...)
-		if v.Levels == nil {
-			terms = append(terms, v.Name)
-			continue
-		}
-		for _, level := range v.Levels[v.FirstLevel():] {
-			terms = append(terms, v.Name+"="+level)
-		}
 	}
 
 	var all []Coefficient

@@ -17,6 +17,8 @@ type Config struct {
 	Trainer    Trainer    // zero is SGHMC
 	Penalty    Penalty    // zero has Fit tune a Lasso, and Train use λ = 0.1·√(ln p / n)
 	Missing    Missing    // zero refuses missing cells
+	Keep       []string   // predictors that must stay in, and are not penalized; nil for none
+	Sparse     bool       // has Fit try no dense network, so that its inputs are always a selection
 
 	Epochs int // passes over the rows in each run, or iterations of IRO; 0 chooses
 	Batch  int // rows in a mini-batch; 0 means 128
@@ -34,6 +36,13 @@ type Config struct {
 	// published. The default samples their standardized noise and steps by
 	// proximal Adam: the same model, with far less Monte Carlo error.
 	Literal bool
+
+	// Variances, StepSizes and Rates are the authors' raw settings, for the
+	// standardized response; nil derives each. Variances holds σᵢ² for every layer
+	// and the output, in place of Noise. With those and Literal, StepSizes holds the
+	// sampler's εᵢ for every hidden layer. With all three, Rates holds γᵢ for every
+	// layer and the output, in place of Rate.
+	Variances, StepSizes, Rates []float64
 
 	// ColdStart has Fit start IRO from a random network, not from an SGHMC fit.
 	// Train always does.
@@ -54,14 +63,13 @@ type Config struct {
 
 func (c Config) request(d *Data) fit.Request {
 	r := fit.Request{Data: d.set(), Checkpoint: c.Checkpoint, Workers: c.Workers, Settings: model.Settings{
-		Hidden: slices.Clone(c.Hidden), Linear: c.Linear, Activation: engine.Activation(c.Activation.String()),
+		Hidden: c.Hidden, Linear: c.Linear, Activation: engine.Activation(c.Activation.String()),
 		Trainer: model.Trainer(c.Trainer.String()), Literal: c.Literal, ColdStart: c.ColdStart,
 		Epochs: c.Epochs, Batch: c.Batch, Sweeps: c.Sweeps, Rate: c.Rate, Decay: c.Decay, Noise: c.Noise,
 		Missing: data.Policy(c.Missing.String()), Seed: c.Seed,
+		Keep: c.Keep, Sparse: c.Sparse, Variances: c.Variances, StepSizes: c.StepSizes, Rates: c.Rates,
 	}}
-	if c.Penalty.given {
-		r.Lambda = &c.Penalty.lambda
-	}
+	r.Lambda, r.Prior = model.Penalty(c.Penalty).Parts()
 	if c.Monitor != nil {
 		r.Monitor = c.Monitor.set()
 	}
@@ -74,15 +82,12 @@ func (m *Model) Config() Config {
 	if m.fitted() == nil {
 		return Config{}
 	}
-	s := m.fitted().Settings
-	c := Config{
-		Hidden: slices.Clone(s.Hidden), Linear: s.Linear, Activation: Activation(slices.Index(activations, s.Activation)),
+	s := m.fitted().Settings.Clone()
+	return Config{
+		Hidden: s.Hidden, Linear: s.Linear, Activation: Activation(slices.Index(activations, s.Activation)),
 		Trainer: Trainer(max(slices.Index(trainers, s.Trainer), 0)), Literal: s.Literal, ColdStart: s.ColdStart,
 		Epochs: s.Epochs, Batch: s.Batch, Sweeps: s.Sweeps, Rate: s.Rate, Decay: s.Decay, Noise: s.Noise,
-		Missing: Missing(slices.Index(policies, s.Missing)), Seed: s.Seed,
+		Missing: Missing(slices.Index(policies, s.Missing)), Seed: s.Seed, Penalty: Penalty(model.NewPenalty(s.Lambda, s.Prior)),
+		Keep: s.Keep, Sparse: s.Sparse, Variances: s.Variances, StepSizes: s.StepSizes, Rates: s.Rates,
 	}
-	if s.Lambda != nil {
-		c.Penalty = Lasso(*s.Lambda)
-	}
-	return c
 }

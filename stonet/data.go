@@ -12,6 +12,7 @@ import (
 
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/number"
+	"github.com/stonotes/stonotes/internal/spell"
 )
 
 // Data is a table of named predictors and responses, in the user's units.
@@ -74,6 +75,22 @@ func (d *Data) Subset(rows []int) (*Data, error) {
 		}
 	}
 	return seal(d.set().Subset(rows)), nil
+}
+
+// Only returns the same rows and responses with just the named predictors, such
+// as those that a model selected.
+func (d *Data) Only(predictors ...string) (*Data, error) {
+	s, names := *d.set(), d.Predictors()
+	if len(predictors) == 0 {
+		return nil, errors.New("stonet: Only was given no predictor; name at least one")
+	}
+	for _, name := range predictors {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("stonet: Only: there is no predictor %q; %s", name, spell.Hint(name, names))
+		}
+	}
+	s.Predictors = slices.DeleteFunc(slices.Clone(s.Predictors), func(c data.Column) bool { return !slices.Contains(predictors, c.Name) })
+	return seal(&s), nil
 }
 
 // Summary lists each column's role, kind, range and missing cells.

@@ -3,9 +3,11 @@ package stonet
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/model"
 	"github.com/stonotes/stonotes/internal/number"
 )
@@ -18,7 +20,27 @@ type IntervalConfig struct {
 	// variance from. That mends the intervals of an overfitted model. Nil uses the
 	// model's own estimate.
 	HeldOut *Data
+
+	Method IntervalMethod // zero is Eve; the conformal methods need HeldOut
 }
+
+// IntervalMethod is a way to set the width of prediction intervals.
+type IntervalMethod int
+
+// The methods. The conformal ones cover with at least the promised probability,
+// whatever the model and the noise, if the held-out rows and the new ones are
+// drawn alike (Lei, G'Sell, Rinaldo, Tibshirani and Wasserman, 2018).
+const (
+	Eve            IntervalMethod = iota // Eq. 12, with a quantile of Student's distribution
+	Conformal                            // the widths of Eq. 12, scaled to cover the held-out rows
+	SplitConformal                       // one width for all rows, from the held-out errors: the usual baseline
+)
+
+func (m IntervalMethod) String() string {
+	return choiceName([]string{"prediction", "conformal", "split conformal"}, int(m))
+}
+
+const meanKind = "mean"
 
 // Intervals returns a prediction interval for a new observation at each row of d,
 //
@@ -30,9 +52,32 @@ type IntervalConfig struct {
 // penalty this is the textbook interval of linear regression.
 //
 // Coverage is approximate and on average over rows: it assumes noise that is
-// roughly normal and of constant variance. These are not intervals for the mean.
+// roughly normal and of constant variance. For a guarantee, see IntervalMethod.
 // The summary warns when the model is too overfitted for them to hold.
 func (m *Model) Intervals(ctx context.Context, d *Data, cfg IntervalConfig) (*Intervals, error) {
+	if cfg.Method == Eve {
+		return m.intervals(ctx, d, cfg, Eve.String(), (*model.Model).Spread)
+	}
+	return m.conformalIntervals(ctx, d, cfg)
+}
+
+// MeanIntervals returns a confidence interval for the mean response at each row
+// of d, by the delta method in the network's non-zero parameters. Eq. 12's Σ alone
+// would be about half as wide, as it takes the imputed latents for observed.
+//
+// They allow for neither the selection nor any bias of the network, so they cover
+// somewhat less than their level. They need a model of at most 600 parameters.
+func (m *Model) MeanIntervals(ctx context.Context, d *Data, cfg IntervalConfig) (*Intervals, error) {
+	if cfg.Method != Eve {
+		return nil, errors.New("stonet: a mean is never observed, so its intervals cannot be conformal; leave out IntervalConfig.Method")
+	}
+	return m.intervals(ctx, d, cfg, meanKind, (*model.Model).MeanSpread)
+}
+
+// spreader gives the standard deviations that intervals are multiples of.
+type spreader func(*model.Model, context.Context, *data.Matched, model.Residual) ([][]float64, error)
+
+func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind string, deviations spreader) (*Intervals, error) {
 	level := cmp.Or(cfg.Level, 0.95)
 	if err := checkLevel(level); err != nil {
 		return nil, err
@@ -50,17 +95,20 @@ func (m *Model) Intervals(ctx context.Context, d *Data, cfg IntervalConfig) (*In
 	if err != nil {
 		return nil, wrap(err)
 	}
-	sds, err := f.Spread(ctx, rows, residual)
+	sds, err := deviations(f, ctx, rows, residual)
 	if err != nil {
 		return nil, wrap(err)
 	}
 
-	iv := &Intervals{notes: rows.Notes, warnings: slices.Clone(rows.Warnings)}
-	if warning := overfitted(f); warning != "" && !residual.HeldOut {
+	iv := &Intervals{Kind: kind, notes: rows.Notes, warnings: slices.Clone(rows.Warnings)}
+	if warning := overfitted(f); warning != "" && !residual.HeldOut && cfg.Method == Eve {
 		iv.warnings = append(iv.warnings, warning)
 	}
 	for k, name := range responseNames(f) {
-		iv.spreads = append(iv.spreads, spread{name, centers[k], sds[k], rows.Observed[k], float64(residual.Freedom)})
+		iv.spreads = append(iv.spreads, spread{response: name, center: centers[k], sd: sds[k], freedom: float64(residual.Freedom)})
+		if kind != meanKind {
+			iv.spreads[k].observed = rows.Observed[k]
+		}
 	}
 	return iv.derive(iv.spreads[0].response, level)
 }
@@ -68,7 +116,7 @@ func (m *Model) Intervals(ctx context.Context, d *Data, cfg IntervalConfig) (*In
 func residualFor(ctx context.Context, f *model.Model, heldOut *Data) (model.Residual, error) {
 	switch {
 	case f.Coding.Class():
-		return model.Residual{}, fmt.Errorf("the response %q is a class, and intervals are for numbers; use Predict and its Probabilities, or list the response in Columns.Numeric", f.Coding.Outputs[0].Name)
+		return model.Residual{}, fmt.Errorf("the response %q is a class, and intervals are for numbers; use Sets, or Predict and its Probabilities, or list the response in Columns.Numeric", f.Coding.Outputs[0].Name)
 	case heldOut != nil:
 		r, err := f.ResidualOn(ctx, heldOut.set())
 		if err != nil {

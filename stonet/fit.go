@@ -22,7 +22,7 @@ func Fit(ctx context.Context, d *Data, cfg Config) (*Model, error) {
 }
 
 // Train is one run of one trainer from a random network, on the objective of
-// Fit. Nothing is tuned, thresholded or refitted. The penalty rises from a tenth
+// Fit. Nothing is tuned or refitted, and only a Mixture prunes. The penalty rises from a tenth
 // to its value over the first third of the run, since it would erase the small
 // starting weights. IRO returns the mean of its last iterates.
 func Train(ctx context.Context, d *Data, cfg Config) (*Model, error) {
@@ -39,11 +39,15 @@ type PathConfig struct {
 	Activation            Activation
 	Trainer               Trainer
 	Missing               Missing
+	Keep                  []string
 	Epochs, Batch, Sweeps int
 	Rate, Noise           float64
 	Literal               bool
 
-	Monitor *Data // rows for the held-out error; nil holds out a fifth in a second walk
+	// The held-out error comes from cross-validation with this many Folds, or from
+	// the rows in Monitor. With 0 and nil, a second walk holds out a fifth of the rows.
+	Folds   int
+	Monitor *Data
 
 	Seed    uint64
 	Workers int
@@ -56,10 +60,14 @@ func FitPath(ctx context.Context, d *Data, cfg PathConfig) (*Path, error) {
 	p, err := fit.Path(ctx, Config{
 		Hidden: cfg.Hidden, Linear: cfg.Linear, Activation: cfg.Activation, Trainer: cfg.Trainer, Missing: cfg.Missing,
 		Epochs: cfg.Epochs, Batch: cfg.Batch, Sweeps: cfg.Sweeps, Rate: cfg.Rate, Noise: cfg.Noise, Literal: cfg.Literal,
-		Monitor: cfg.Monitor, Seed: cfg.Seed, Workers: cfg.Workers,
-	}.request(d), cfg.Lambda)
+		Keep: cfg.Keep, Monitor: cfg.Monitor, Seed: cfg.Seed, Workers: cfg.Workers,
+	}.request(d), cfg.Lambda, cfg.Folds)
 	if err != nil {
 		return nil, wrap(err)
 	}
-	return &Path{Inputs: p.Inputs, Lambda: p.Lambda, RMS: p.RMS, Mean: p.Mean, Loss: p.Loss, Train: p.Train, Validation: p.Validation, notes: p.Notes}, nil
+	return &Path{
+		Inputs: p.Inputs, Lambda: p.Lambda, RMS: p.RMS, Mean: p.Mean, notes: p.Notes,
+		Loss: p.Loss, Train: p.Train, Validation: p.Validation, ValidationSE: p.ValidationSE, EBIC: p.EBIC,
+		LambdaMin: p.LambdaMin, LambdaOneSE: p.LambdaOneSE, LambdaEBIC: p.LambdaEBIC,
+	}, nil
 }

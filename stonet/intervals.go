@@ -1,11 +1,13 @@
 package stonet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -13,34 +15,36 @@ import (
 	"github.com/stonotes/stonotes/internal/spell"
 )
 
-// Intervals are prediction intervals for new observations of a response, one
-// for each row. A row left out under DropMissing holds NaN.
+// Intervals are intervals for a response, one for each row. A row left out under
+// DropMissing holds NaN, and a conformal interval may have infinite ends.
 type Intervals struct {
+	Kind         string // "prediction", "conformal", "split conformal", or "mean" for those of MeanIntervals
 	Response     string
 	Level        float64
 	Center       []float64 // the predictions
 	Lower, Upper []float64
-	Observed     []float64 // the response, if the rows had it; otherwise nil
+	Observed     []float64 // the response, if the rows had it; otherwise nil, as it is for a mean
 
 	spreads  []spread // of every response
 	notes    []string
 	warnings []string
+	tooFew   string // a warning that depends on the level
 }
 
 // spread is what fixes the intervals of one response at any level.
 type spread struct {
 	response             string
 	center, sd, observed []float64
-	freedom              float64 // degrees of freedom of the residual variance
+	freedom              float64   // degrees of freedom of the residual variance
+	scores               []float64 // for conformal intervals, the held-out misses over sd, rising
 }
 
-// Coverage is how often intervals held the observed response.
-type Coverage struct {
-	Level     float64 // the share that was promised
-	Share     float64 // the share that was covered
-	SE        float64 // binomial standard error of Share
-	MeanWidth float64
-	Rows      int // rows with both an interval and a response
+// multiple returns how many sd the intervals reach to either side.
+func (s spread) multiple(level float64) float64 {
+	if s.scores != nil {
+		return conformalBound(s.scores, level)
+	}
+	return distuv.StudentsT{Sigma: 1, Nu: s.freedom}.Quantile((1 + level) / 2)
 }
 
 // For returns the intervals of another response of the same model and rows.
@@ -87,7 +91,10 @@ func (iv *Intervals) derive(response string, level float64) (*Intervals, error) 
 	out := *iv
 	out.Response, out.Level, out.Center, out.Observed = response, level, slices.Clone(s.center), slices.Clone(s.observed)
 	out.Lower, out.Upper = make([]float64, len(s.center)), make([]float64, len(s.center))
-	t := distuv.StudentsT{Sigma: 1, Nu: s.freedom}.Quantile((1 + level) / 2)
+	t := s.multiple(level)
+	if out.tooFew = ""; math.IsInf(t, 0) {
+		out.tooFew = tooFewRows(len(s.scores), level)
+	}
 	for i, center := range s.center {
 		out.Lower[i], out.Upper[i] = center-t*s.sd[i], center+t*s.sd[i]
 	}
@@ -102,71 +109,29 @@ func responseIndex(name string, names []string) (int, error) {
 	return k, nil
 }
 
-// Coverage counts the rows whose observed response lies in its interval, ends
-// included. Rows with a missing response or interval are left out.
-func (iv *Intervals) Coverage() (Coverage, error) {
-	if iv == nil {
-		return Coverage{}, errNoIntervals
-	}
-	if iv.Observed != nil && (len(iv.Lower) != len(iv.Observed) || len(iv.Upper) != len(iv.Observed)) {
-		return Coverage{}, errors.New("stonet: Lower, Upper and Observed differ in length; give one of each for every row")
-	}
-	c := Coverage{Level: iv.Level}
-	for i, y := range iv.Observed {
-		lower, upper := iv.Lower[i], iv.Upper[i]
-		if math.IsNaN(y) || math.IsNaN(lower) || math.IsNaN(upper) {
-			continue
-		}
-		if lower > upper {
-			return Coverage{}, fmt.Errorf("stonet: row %d: the lower end %v lies above the upper end %v; swap them", i+1, lower, upper)
-		}
-		c.Rows++
-		c.MeanWidth += upper - lower
-		if lower <= y && y <= upper {
-			c.Share++
-		}
-	}
-	if c.Rows == 0 {
-		return Coverage{}, fmt.Errorf("stonet: coverage needs observed values of %q, and these rows have none; use rows with the response, such as a test set", iv.Response)
-	}
-	n := float64(c.Rows)
-	c.Share, c.MeanWidth = c.Share/n, c.MeanWidth/n
-	c.SE = math.Sqrt(c.Share * (1 - c.Share) / n)
-	return c, nil
-}
-
-// Summary gives the coverage, its error and the mean width.
-func (c Coverage) Summary() Summary {
-	return Summary{Title: "Coverage of " + number.Percent(c.Level) + " intervals", Facts: []Fact{
-		{"Covered", fmt.Sprintf("%.1f%% of %s (standard error %.1f)", 100*c.Share, number.Count(c.Rows, "row"), 100*c.SE)},
-		{"Mean width", number.Format(c.MeanWidth)},
-	}}
-}
-
-func (c Coverage) String() string { return c.Summary().String() }
-
-// fallsShort reports a shortfall too large both for chance and to ignore.
-func (c Coverage) fallsShort() bool {
-	chance := distuv.Binomial{N: float64(c.Rows), P: c.Level}.CDF(math.Round(c.Share * float64(c.Rows)))
-	return c.Level-c.Share > 0.03 && chance < 0.001
-}
-
 // Summary tabulates the intervals, with their coverage if the response was observed.
 func (iv *Intervals) Summary() Summary {
 	if iv == nil {
 		return Summary{}
 	}
+	kind := cmp.Or(iv.Kind, "prediction") + " intervals for"
+	if iv.Kind == meanKind {
+		kind = "confidence intervals for the mean of"
+	}
 	s := Summary{
-		Title:    number.Percent(iv.Level) + " prediction intervals for " + iv.Response,
+		Title:    number.Percent(iv.Level) + " " + kind + " " + iv.Response,
 		Facts:    []Fact{{"Rows", strconv.Itoa(len(iv.Lower))}},
 		Table:    []Column{{Name: "predicted", Numbers: iv.Center}, {Name: "lower", Numbers: iv.Lower}, {Name: "upper", Numbers: iv.Upper}},
 		Notes:    slices.Clone(iv.notes),
 		Warnings: slices.Clone(iv.warnings),
 	}
+	if iv.tooFew != "" {
+		s.Warnings = append(s.Warnings, iv.tooFew)
+	}
 	if c, err := iv.Coverage(); err == nil {
 		s.Facts = append(s.Facts, c.Summary().Facts...)
 		s.Table = append(s.Table, Column{Name: "observed", Numbers: iv.Observed})
-		if checkLevel(c.Level) == nil && c.fallsShort() {
+		if checkLevel(c.Level) == nil && c.fallsShort() && !strings.HasSuffix(iv.Kind, "conformal") {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("Only %.1f%% of these rows are covered. Either the model is overfitted "+
 				"or the rows differ from the training rows; give rows like these as IntervalConfig.HeldOut.", 100*c.Share))
 		}

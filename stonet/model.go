@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/model"
 	"github.com/stonotes/stonotes/internal/number"
 )
@@ -105,7 +106,7 @@ func (m *Model) Summary() Summary {
 	if f.Choice != "" {
 		s.Facts = append(s.Facts, Fact{"Chosen as", f.Choice})
 	}
-	s.Facts = append(s.Facts, trainingError(f), Fact{"Seed", strconv.FormatUint(f.Settings.Seed, 10)})
+	s.Facts = append(s.Facts, Fact{"Convergence", verdict(f)}, trainingError(f), Fact{"Seed", strconv.FormatUint(f.Settings.Seed, 10)})
 	if warning := overfitted(f); warning != "" {
 		s.Warnings = append(s.Warnings, warning)
 	}
@@ -124,9 +125,11 @@ func (m *Model) Summary() Summary {
 
 func (m *Model) String() string { return m.Summary().String() }
 
-func responseNames(f *model.Model) []string {
-	names := make([]string, len(f.Coding.Outputs))
-	for k, v := range f.Coding.Outputs {
+func responseNames(f *model.Model) []string { return variableNames(f.Coding.Outputs) }
+
+func variableNames(variables []data.Variable) []string {
+	names := make([]string, len(variables))
+	for k, v := range variables {
 		names[k] = v.Name
 	}
 	return names

@@ -38,7 +38,12 @@ type DataConfig struct {
 	Response  ResponseKind // zero guesses; several responses are always numbers
 	Treatment string       // a column of x to hold apart from the predictors; "" for none
 	Groups    []string     // a label for each row; splits keep a group whole; nil for none
-	Notes     []string     // remarks to carry into the summaries of the data and its models
+
+	// Weights multiply the rows' losses, as sampling weights do. Only their ratios
+	// matter, and a row of weight 0 is not fitted. Nil weighs all rows alike.
+	Weights []float64
+
+	Notes []string // remarks to carry into the summaries of the data and its models
 }
 
 // NewData copies the n×p predictors x and the n×k responses y. A nil y makes
@@ -63,6 +68,9 @@ func NewData(x, y mat.Matrix, cfg DataConfig) (*Data, error) {
 	}
 	if s.Groups != nil && len(s.Groups) != s.Rows {
 		return nil, fmt.Errorf("stonet: DataConfig.Groups has %d labels for %d rows; give one for each row", len(s.Groups), s.Rows)
+	}
+	if s.Weights, err = copyWeights(cfg.Weights, s.Rows); err != nil {
+		return nil, err
 	}
 	if err := checkNames(s, cfg.Levels); err != nil {
 		return nil, err
@@ -131,6 +139,30 @@ func checkColumn(c data.Column) error {
 		}
 	}
 	return nil
+}
+
+// copyWeights scales the weights to at most 1, so that their sums cannot overflow.
+func copyWeights(weights []float64, rows int) ([]float64, error) {
+	if weights == nil {
+		return nil, nil
+	}
+	if len(weights) != rows {
+		return nil, fmt.Errorf("stonet: DataConfig.Weights has %d weights for %d rows; give one for each row", len(weights), rows)
+	}
+	for i, w := range weights {
+		if !(w >= 0) || math.IsInf(w, 0) {
+			return nil, fmt.Errorf("stonet: row %d: the weight is %v; give a finite number that is not negative", i+1, w)
+		}
+	}
+	largest := slices.Max(weights)
+	if largest == 0 {
+		return nil, errors.New("stonet: every weight is zero; give some rows a positive weight")
+	}
+	scaled := make([]float64, rows)
+	for i, w := range weights {
+		scaled[i] = w / largest
+	}
+	return scaled, nil
 }
 
 func checkNames(s *data.Set, levels map[string][]string) error {

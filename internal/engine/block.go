@@ -22,6 +22,8 @@ type block struct {
 	products   vec.Multiplier
 	normals    vec.Normals
 
+	onSweep func() // called with the latents in place before the first sweep and after each; may be nil
+
 	rows   int
 	x, y   vec.Matrix
 	first  vec.Matrix // b₁ + W₁x, which no imputation changes
@@ -58,6 +60,12 @@ func newBlock(n *Network, w *weights, class bool) *block {
 
 func (b *block) output() *layerState  { return &b.layers[len(b.layers)-1] }
 func (b *block) hidden() []layerState { return b.layers[:len(b.layers)-1] }
+
+func (b *block) swept() {
+	if b.onSweep != nil {
+		b.onSweep()
+	}
+}
 
 func (b *block) resize(rows int) {
 	b.rows, b.x.Rows = rows, rows
@@ -130,6 +138,21 @@ func (b *block) pull(i int, above vec.Matrix) {
 	clear(l.delta.Data)
 	b.products.AddTN(l.delta, b.w[i+1], above)
 	b.activation.chain(l.delta.Data, l.y.Data, l.u.Data, b.scratch)
+}
+
+// weigh multiplies the deltas by the weights of the loaded rows.
+func (b *block) weigh(r *Rows, rows []int) {
+	if r.Weights == nil {
+		return
+	}
+	for i, row := range rows {
+		b.by[i] = float32(r.Weights[row])
+	}
+	for _, l := range b.layers {
+		for j := range l.delta.Rows {
+			vec.Mul(l.delta.Row(j), l.delta.Row(j), b.by)
+		}
+	}
 }
 
 // addGradient adds what the deltas imply for the parameters, summed over rows.

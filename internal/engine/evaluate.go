@@ -11,7 +11,8 @@ import (
 )
 
 // Losses are the errors of the noise-free network, with a column for each
-// response and in it a number for each row: squared errors, or cross-entropies.
+// response and in it a number for each row: squared errors, or cross-entropies,
+// times the row's weight.
 type Losses [][]float64
 
 // Evaluate returns n's errors on r.
@@ -31,6 +32,7 @@ func Evaluate(ctx context.Context, n *Network, r *Rows, workers int) (Losses, er
 					miss := float64(y) - float64(fitted[i])
 					loss[start+i] = miss * miss
 				}
+				loss[start+i] *= r.weight(start + i)
 			}
 		}
 	})
@@ -77,10 +79,11 @@ func InputGradient(ctx context.Context, n *Network, r *Rows, workers int) (Gradi
 		for k := 0; k < r.Y.Cols && ctx.Err() == nil; k++ {
 			slopes := b.inputSlopes(k)
 			for i := range b.rows {
+				weight := r.weight(start + i)
 				for j, s := range slopes.Row(i) {
-					squares[start/blockRows][j] += float64(s) * float64(s)
+					squares[start/blockRows][j] += weight * float64(s) * float64(s)
 					if k == 0 {
-						sums[start/blockRows][j] += float64(s)
+						sums[start/blockRows][j] += weight * float64(s)
 					}
 				}
 			}

@@ -33,14 +33,14 @@ func (j *Job) Moments(ctx context.Context, loss float64) ([]Moments, error) {
 	}
 	moments, inputs := make([]Moments, len(net.Layers)), j.Rows.inputColumns(net)
 	for i := range moments {
-		design := convex.NewDesign(rows, inputs)
+		design := j.Rows.design(inputs)
 		moments[i].Mean = design.Means()
 		for k := range inputs {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			for _, other := range inputs[:k+1] {
-				moments[i].Covariance = append(moments[i].Covariance, floats.Dot(inputs[k], other)/float64(rows))
+			for l := range k + 1 {
+				moments[i].Covariance = append(moments[i].Covariance, design.CovarianceOf(k, l))
 			}
 		}
 		if i < len(latent) {
@@ -136,15 +136,7 @@ func (m Moments) precision(support []int, rows int) (*mat.SymDense, error) {
 		// The inputs of a hidden layer can be constant, or as collinear as float32 allows.
 		gram.SetSym(a, a, gram.At(a, a)+convex.Jitter*(gram.At(a, a)+float64(rows)))
 	}
-	var factor mat.Cholesky
-	var ill mat.Condition
-	if !factor.Factorize(gram) {
-		return nil, errors.New("a layer's inputs have no valid covariance matrix; fit the model again")
-	}
-	if err := factor.InverseTo(gram); err != nil && !errors.As(err, &ill) {
-		return nil, err
-	}
-	return gram, nil
+	return gram, invert(gram)
 }
 
 // Variance returns the diagonal of the output's Σ at the row that p last took forward.

@@ -31,12 +31,10 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 	next, below := t.current.Clone(), t.inputs
 	for i, layer := range next.Layers {
 		// Eq. 5 weighs a layer's squared error by its precision.
-		share := n.variance[i] / n.output()
-		penalty := convex.Penalty{Lasso: share * t.lasso(k), Ridge: share * t.Penalty.Ridge, KeepZeros: t.Penalty.KeepZeros}
-		fit := regression{below, penalty, iroStop, t.Workers}
+		fit := regression{below, t.layerPenalty(i, n.variance[i]/n.output(), k), iroStop, t.Workers}
 		if i < next.Depth() {
 			_, err = fit.refit(ctx, layer, latent[i].y, false)
-			below = convex.NewDesign(t.Rows.Len(), latent[i].u)
+			below = t.Rows.design(latent[i].u)
 		} else {
 			if t.Rows.Class {
 				fit.stop.Iterations /= 10 // each is a pass over the rows, and the next refit goes on from here
@@ -50,6 +48,15 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 	t.current = next
 	t.average(k)
 	return nil
+}
+
+func (t *iro) layerPenalty(layer int, share float64, k int) convex.Penalty {
+	p := t.Penalty
+	if layer == 0 {
+		p = t.firstPenalty()
+	}
+	p.Lasso, p.Ridge = share*t.lasso(k), share*p.Ridge
+	return p
 }
 
 // iroStop is loose, since the imputation's noise is far larger than the solver's error.
@@ -75,7 +82,7 @@ func (t *iro) average(k int) {
 func newIRO(j *Job, from State) (*iro, error) {
 	t := &iro{
 		Job: j, current: from.Network, sum: make([]float64, len(slices.Concat(j.Start.parts()...))),
-		inputs: convex.NewDesign(j.Rows.Len(), j.Rows.inputColumns(j.Start)), responses: j.Rows.responseColumns(),
+		inputs: j.Rows.design(j.Rows.inputColumns(j.Start)), responses: j.Rows.responseColumns(),
 	}
 	if len(from.Memory) != 0 && len(from.Memory) != len(t.sum) {
 		return nil, ErrBadState

@@ -18,15 +18,18 @@ type Job struct {
 	Rows    *Rows
 	Monitor *Rows // only traced; may be nil
 	Penalty convex.Penalty
-	Ramp    bool // raise the Lasso to its value over the first third, so that it cannot erase a random start
+	Keep    []int    // columns of Rows.X whose weights the Lasso and the prior spare
+	Prior   *Mixture // besides the penalty; nil for none. IRO and the convex solvers ignore it
+	Ramp    bool     // raise the Lasso to its value over the first third, so that it cannot erase a random start
 
 	IRO     bool // or else adaptive SGHMC
 	Sampler Sampler
 	Noise   NoiseRule
 	Steps   int // iterations of IRO, or mini-batches
 	Batch   int
-	Rate    float64 // of the first step
-	Decay   float64 // exponent of Theorem 5's schedule; 0 falls geometrically to a tenth
+	Rate    float64   // of the first step
+	Rates   []float64 // if not nil, the authors' γ for each layer, in place of Rate; needs Sampler.Steps and Noise.Variances
+	Decay   float64   // exponent of Theorem 5's schedule; 0 falls geometrically to a tenth
 
 	Marks   int // how often the loss is traced and the variances adapt
 	Seed    uint64
@@ -38,9 +41,15 @@ type Job struct {
 type NoiseRule struct {
 	Output float64 // 0 follows the training MSE, and is 1 for classes
 	Ratio  float64 // each hidden variance over the output's
+
+	Variances []float64 // if not nil, those of all layers, in place of the rule
 }
 
-func (r NoiseRule) at(loss float64, depth int, class bool) noise {
+// At returns the variances of a network whose training loss is given, the output's last.
+func (r NoiseRule) At(loss float64, depth int, class bool) []float64 {
+	if len(r.Variances) == depth+1 {
+		return r.Variances
+	}
 	const least = 0.02 // keeps the latents from freezing when the fit is nearly exact
 	output := r.Output
 	if output == 0 && class {
@@ -48,7 +57,11 @@ func (r NoiseRule) at(loss float64, depth int, class bool) noise {
 	} else if output == 0 {
 		output = max(loss, least)
 	}
-	return newNoise(append(slices.Repeat([]float64{r.Ratio * output}, depth), output))
+	return append(slices.Repeat([]float64{r.Ratio * output}, depth), output)
+}
+
+func (r NoiseRule) at(loss float64, depth int, class bool) noise {
+	return newNoise(r.At(loss, depth, class))
 }
 
 // State is how far a Job has come. Checkpoints store its fields.
@@ -104,7 +117,7 @@ func (j *Job) Run(ctx context.Context, from State, keeper Keeper) (State, error)
 
 func (j *Job) check(s State) error {
 	if s.Network.Check(j.Rows.X.Cols, j.Rows.Y.Cols) != nil || !slices.Equal(s.Network.Widths(), j.Start.Widths()) ||
-		s.Step < 0 || s.Step > j.Steps || (s.Step > 0 || s.Done) && len(s.Trace) == 0 {
+		s.Step < 0 || s.Step > j.Steps || s.Step > 0 && len(s.Trace) == 0 || s.Done && (len(s.Trace) < 2 || s.Trace[len(s.Trace)-1].Epoch <= s.Trace[len(s.Trace)-2].Epoch) {
 		return ErrBadState
 	}
 	return nil
@@ -156,6 +169,18 @@ func (j *Job) newTrainer(from State) (trainer, error) {
 		return newIRO(j, from)
 	}
 	return newSGHMC(j, from)
+}
+
+// firstPenalty is the penalty on the first layer, where the kept inputs are.
+func (j *Job) firstPenalty() convex.Penalty {
+	p := j.Penalty
+	p.Exempt = nil
+	for k, column := range j.Start.Inputs {
+		if slices.Contains(j.Keep, column) {
+			p.Exempt = append(p.Exempt, k)
+		}
+	}
+	return p
 }
 
 // lasso returns the Lasso penalty of step k.

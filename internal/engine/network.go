@@ -93,42 +93,6 @@ func (n *Network) parts() [][]float64 {
 	return parts
 }
 
-// Pass is the noise-free forward pass of one row, in float64. A Pass can be
-// reused, but not concurrently.
-type Pass struct {
-	net   *Network
-	in    [][]float64 // what each layer reads
-	slope [][]float64 // ψ′ at each hidden layer
-	out   []float64
-}
-
-// NewPass returns a Pass through n.
-func (n *Network) NewPass() *Pass {
-	p := &Pass{net: n, out: make([]float64, len(n.Layers[n.Depth()].B))}
-	for _, l := range n.Layers {
-		p.in, p.slope = append(p.in, make([]float64, l.In)), append(p.slope, make([]float64, len(l.B)))
-	}
-	return p
-}
-
-// Forward returns the outputs, means or logits, for a coded row. They are valid
-// until the next call.
-func (p *Pass) Forward(x []float64) []float64 {
-	for k, column := range p.net.Inputs {
-		p.in[0][k] = x[column]
-	}
-	last := p.net.Depth()
-	for i, l := range p.net.Layers[:last] {
-		u := p.in[i+1]
-		l.apply(u, p.in[i])
-		for j, y := range u {
-			u[j], p.slope[i][j] = p.net.Activation.At(y)
-		}
-	}
-	p.net.Layers[last].apply(p.out, p.in[last])
-	return p.out
-}
-
 // Check reports whether a network read from a file can be run on rows with the
 // given numbers of coded inputs and outputs.
 func (n *Network) Check(columns, outputs int) error {

@@ -10,21 +10,33 @@ import (
 // thresholding, so the Lasso gives exact zeros.
 type optimizer struct {
 	job     *Job
+	spans   []span
 	moments []float32 // the first of every parameter, then the second
-	mask    []float32 // 0 for the weights that must stay at zero; nil if none must
+	mask    []float32 // 0 for the parameters that must stay at zero; nil if none must
+	scratch []float32 // for the prior
 }
 
-func newOptimizer(j *Job, memory []float64) (*optimizer, error) {
+// span is a stretch of the parameters that are treated alike.
+type span struct {
+	from, to  int
+	penalized bool
+	rate      float64 // at the first step
+}
+
+func newOptimizer(j *Job, b *block, memory []float64) (*optimizer, error) {
 	start := newWeights(j.Start)
-	o := &optimizer{job: j, moments: make([]float32, 2*len(start.all))}
+	o := &optimizer{job: j, spans: j.spans(j.layerRates(b)), moments: make([]float32, 2*len(start.all))}
 	if len(memory) != 0 && len(memory) != len(o.moments) {
 		return nil, ErrBadState
 	}
 	appendConverted(o.moments[:0], memory)
+	if j.Prior != nil {
+		o.scratch = make([]float32, start.penalized)
+	}
 	if j.Penalty.KeepZeros {
-		o.mask = start.all[:start.penalized]
+		o.mask = start.all
 		for k, w := range o.mask {
-			if w != 0 {
+			if w != 0 || k >= start.penalized {
 				o.mask[k] = 1
 			}
 		}
@@ -32,43 +44,91 @@ func newOptimizer(j *Job, memory []float64) (*optimizer, error) {
 	return o, nil
 }
 
-// update takes step k, given the log likelihood's gradient summed over the batch.
-func (o *optimizer) update(w, gradient *weights, k int) {
-	if o.job.Sampler.Literal {
-		o.momentum(w, gradient, k)
-	} else {
-		o.adam(w, gradient, k)
+// layerRates returns the starting rate of each layer's weights, then of each layer's biases.
+func (j *Job) layerRates(b *block) []float64 {
+	layers := len(j.Start.Layers)
+	rates := make([]float64, 2*layers)
+	for i, l := range j.Start.Layers {
+		// Adam moves every weight by about the rate. With correlated inputs those
+		// moves add up, and would throw a unit with many of them into saturation.
+		const plainFanIn = 32
+		rates[i], rates[layers+i] = j.Rate*math.Sqrt(min(1, plainFanIn/float64(l.In))), j.Rate
 	}
+	if j.Rates != nil {
+		// The authors' γᵢ multiplies rᵢ/sᵢ, where the sampler hands over rᵢ/reach.
+		reach := literalSampler(j.Sampler).reach(b, newNoise(j.Noise.Variances), j.Sampler.Steps)
+		for i, gamma := range j.Rates {
+			if rates[i] = gamma / j.Noise.Variances[i]; i < len(reach) {
+				rates[i] *= reach[i]
+			}
+			rates[layers+i] = rates[i]
+		}
+	}
+	return rates
 }
 
-// adam is proximal Adam (Kingma and Ba, 2015).
-func (o *optimizer) adam(w, gradient *weights, k int) {
+// spans cuts the parameters where their rate or penalty changes.
+func (j *Job) spans(rates []float64) []span {
+	var spans []span
+	end := 0
+	add := func(count int, penalized bool, rate float64) {
+		end += count
+		if last := len(spans) - 1; last >= 0 && spans[last].penalized == penalized && spans[last].rate == rate {
+			spans[last].to = end
+		} else if count > 0 {
+			spans = append(spans, span{end - count, end, penalized, rate})
+		}
+	}
+	first, exempt := j.Start.Layers[0], j.firstPenalty().Exempt
+	for unit := range first.B {
+		for _, k := range exempt {
+			add(unit*first.In+k-end, true, rates[0])
+			add(1, false, rates[0])
+		}
+		add((unit+1)*first.In-end, true, rates[0])
+	}
+	for i, part := range j.Start.parts()[1:] {
+		add(len(part), i < j.Start.Depth(), rates[i+1])
+	}
+	return spans
+}
+
+// update takes step k, given the log likelihood's gradient summed over the batch.
+func (o *optimizer) update(w, gradient *weights, k int) {
 	const beta1, beta2 = 0.9, 0.99
 	step := vec.AdamStep{
-		GradScale: -1 / float32(o.job.batch()), Rate: float32(o.job.rate(k)),
-		Lasso: float32(o.job.lasso(k)), Ridge: float32(o.job.Penalty.Ridge),
-		Beta1: beta1, Beta2: beta2, Epsilon: 1e-3,
+		GradScale: -1 / float32(o.job.batch()), Beta1: beta1, Beta2: beta2, Epsilon: 1e-3,
 		Unbias1: float32(1 / (1 - math.Pow(beta1, float64(k+1)))), Unbias2: float32(1 / (1 - math.Pow(beta2, float64(k+1)))),
 	}
-	m, v, biases := o.moments[:len(w.all)], o.moments[len(w.all):], w.penalized
-	step.Apply(w.all[:biases], m[:biases], v[:biases], gradient.all[:biases], o.mask)
-	step.Lasso, step.Ridge = 0, 0
-	step.Apply(w.all[biases:], m[biases:], v[biases:], gradient.all[biases:], nil)
+	decay, lasso := o.job.decay(k), o.job.lasso(k)
+	for _, s := range o.spans {
+		if step.Rate, step.Lasso, step.Ridge = float32(s.rate*decay), 0, 0; s.penalized {
+			step.Lasso, step.Ridge = float32(lasso), float32(o.job.Penalty.Ridge)
+		}
+		values, g, m, v := w.all[s.from:s.to], gradient.all[s.from:s.to], o.moments[s.from:s.to], o.moments[len(w.all):][s.from:s.to]
+		var mask []float32
+		if o.mask != nil {
+			mask = o.mask[s.from:s.to]
+		}
+		if o.job.Sampler.Literal {
+			momentum(step, values, m, g, mask)
+		} else {
+			step.Apply(values, m, v, g, mask) // proximal Adam (Kingma and Ba, 2015)
+		}
+	}
 }
 
 // momentum is the stochastic gradient step of the published algorithm.
-func (o *optimizer) momentum(w, gradient *weights, k int) {
-	const keep = 0.9
-	rate, m, penalized := float32(o.job.rate(k)), o.moments[:len(w.all)], w.all[:w.penalized]
-	vec.Scale(m, m, keep)
-	vec.AddScaled(m, m, gradient.all, 1/float32(o.job.batch()))
-	vec.AddScaled(m[:w.penalized], m[:w.penalized], penalized, -float32(o.job.Penalty.Ridge))
-	vec.AddScaled(w.all, w.all, m, rate)
-	threshold := rate * float32(o.job.lasso(k)) / (1 - keep)
-	for i, v := range penalized {
-		penalized[i] = v - max(-threshold, min(v, threshold))
+func momentum(step vec.AdamStep, w, m, g, mask []float32) {
+	vec.Scale(m, m, step.Beta1)
+	vec.AddScaled(m, m, g, -step.GradScale)
+	vec.AddScaled(m, m, w, -step.Ridge)
+	vec.AddScaled(w, w, m, step.Rate)
+	threshold := step.Rate * step.Lasso / (1 - step.Beta1)
+	for i, v := range w {
+		w[i] = v - max(-threshold, min(v, threshold))
 	}
-	if o.mask != nil {
-		vec.Mul(penalized, penalized, o.mask)
+	if mask != nil {
+		vec.Mul(w, w, mask)
 	}
 }

@@ -33,6 +33,43 @@ func (n *Network) Without(columns []int) *Network {
 	return cut.compact()
 }
 
+// Reconnect returns n with a path to the outputs from each of the given columns.
+// Those that have none get a chain of new units, with depth hidden layers, that
+// changes the function a little.
+func (n *Network) Reconnect(columns []int, depth int) *Network {
+	const weak = 0.1
+	inputs := slices.Compact(slices.Sorted(slices.Values(slices.Concat(n.Inputs, columns))))
+	if len(inputs) == len(n.Inputs) {
+		return n
+	}
+	// A constant has no hidden layers: stand in for them with empty ones.
+	old := slices.Concat(make([]Layer, depth-n.Depth()), n.Layers)
+	grown, in := &Network{Inputs: inputs, Activation: n.Activation}, len(inputs)
+	for i, l := range old {
+		added := Layer{In: in, B: slices.Clone(l.B)}
+		fed := data.Indices(len(l.B)) // the units that read the new inputs
+		if i < depth {
+			added.B, fed = append(added.B, weak), []int{len(l.B)}
+		}
+		added.W = make([]float64, in*len(added.B))
+		for k := range in {
+			from, known := k, k < l.In
+			if i == 0 {
+				from, known = slices.BinarySearch(n.Inputs, inputs[k])
+			}
+			for unit := range added.B {
+				if known && unit < len(l.B) {
+					added.Row(unit)[k] = l.Row(unit)[from]
+				} else if !known && slices.Contains(fed, unit) {
+					added.Row(unit)[k] = 3 * weak
+				}
+			}
+		}
+		grown.Layers, in = append(grown.Layers, added), len(added.B)
+	}
+	return grown
+}
+
 // SameSupport reports whether two networks have the same connections.
 func (n *Network) SameSupport(other *Network) bool {
 	return slices.Equal(n.Inputs, other.Inputs) && slices.EqualFunc(n.Layers, other.Layers, func(a, b Layer) bool {

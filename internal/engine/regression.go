@@ -56,7 +56,7 @@ func NewLinearSolver(like *Network, r *Rows, tolerance float64, workers int) *Li
 	if r.Class {
 		stop.Iterations = 5000 // each costs a pass over the rows, and separable classes have no solution
 	}
-	design := convex.NewDesign(r.Len(), r.inputColumns(like))
+	design := r.design(r.inputColumns(like))
 	return &LinearSolver{regression{design: design, stop: stop, workers: workers}, r.responseColumns(), r.Class}
 }
 
@@ -70,7 +70,7 @@ func (s *LinearSolver) Solve(ctx context.Context, start *Network, p convex.Penal
 
 // LargestCovariance is the least Lasso penalty at which a linear model keeps no input.
 func (r *Rows) LargestCovariance() float64 {
-	design, largest := convex.NewDesign(r.Len(), columnsOf(r.X, data.Indices(r.X.Cols))), 0.0
+	design, largest := r.design(columnsOf(r.X, data.Indices(r.X.Cols))), 0.0
 	for _, y := range r.responseColumns() {
 		largest = max(largest, floats.Norm(design.Cross(y), math.Inf(1)))
 	}
@@ -83,7 +83,7 @@ func (j *Job) solve(ctx context.Context, _ State, _ Keeper) (State, error) {
 	if j.Rows.Class {
 		tolerance = 1e-7
 	}
-	fitted, converged, err := NewLinearSolver(j.Start, j.Rows, tolerance, j.Workers).Solve(ctx, j.Start, j.Penalty)
+	fitted, converged, err := NewLinearSolver(j.Start, j.Rows, tolerance, j.Workers).Solve(ctx, j.Start, j.firstPenalty())
 	if err != nil {
 		return State{}, err
 	}

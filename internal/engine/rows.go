@@ -3,6 +3,9 @@ package engine
 import (
 	"context"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/vec"
 )
@@ -12,7 +15,8 @@ type Rows struct {
 	X vec.Matrix // one row for each observation
 	Y vec.Matrix // standardized responses; or for classes one 0/1 column, or one for each of several
 
-	Class bool
+	Class   bool
+	Weights []float64 // of mean 1; nil if all are 1
 }
 
 // NewRows codes the rows of s that have a response.
@@ -36,6 +40,7 @@ func NewRows(ctx context.Context, c *data.Coding, s *data.Set) (*Rows, error) {
 		narrow(r.X.Row(i), x)
 		narrow(r.Y.Row(i), y)
 	}
+	r.Weights = pickWeights(s.Weights, rows)
 	return r, nil
 }
 
@@ -60,7 +65,40 @@ func (r *Rows) Subset(rows []int) *Rows {
 		}
 		return to
 	}
-	return &Rows{X: pick(r.X), Y: pick(r.Y), Class: r.Class}
+	return &Rows{X: pick(r.X), Y: pick(r.Y), Class: r.Class, Weights: pickWeights(r.Weights, rows)}
+}
+
+func pickWeights(weights []float64, rows []int) []float64 {
+	if weights == nil {
+		return nil
+	}
+	picked := data.Pick(weights, rows)
+	if floats.Max(picked) == 0 {
+		return nil
+	}
+	floats.Scale(float64(len(rows))/floats.Sum(picked), picked)
+	return picked
+}
+
+// EffectiveLen is the number of equally weighted rows that would be as precise.
+func (r *Rows) EffectiveLen() float64 {
+	n := float64(r.Len())
+	if r.Weights == nil {
+		return n
+	}
+	return n * n / floats.Dot(r.Weights, r.Weights)
+}
+
+func (r *Rows) weight(i int) float64 {
+	if r.Weights == nil {
+		return 1
+	}
+	return r.Weights[i]
+}
+
+// design takes over columns that hold a number for each observation.
+func (r *Rows) design(columns [][]float64) *convex.Design {
+	return convex.NewDesign(r.Len(), columns, r.Weights)
 }
 
 // spaced returns at most the given number of observations, evenly spread.
@@ -68,11 +106,7 @@ func (r *Rows) spaced(most int) *Rows {
 	if r.Len() <= most {
 		return r
 	}
-	rows := make([]int, most)
-	for i := range rows {
-		rows[i] = i * r.Len() / most
-	}
-	return r.Subset(rows)
+	return r.Subset(data.Spaced(r.Len(), most))
 }
 
 // inputColumns and responseColumns give the float64 columns that the convex solvers take.

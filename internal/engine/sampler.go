@@ -5,10 +5,11 @@ import "math"
 // Sampler says how latent variables are imputed. The chain starts afresh for
 // every imputation and has no Metropolis test.
 type Sampler struct {
-	Literal  bool    // move the latent values themselves, rather than their standardized noise
-	Sweeps   int     // steps of the chain; with none, training is plain back-propagation
-	Friction float64 // share of the momentum lost in a step; 1 is SGLD, less is SGHMC
-	Step     float64 // step size times the bound on the curvature
+	Literal  bool      // move the latent values themselves, rather than their standardized noise
+	Sweeps   int       // steps of the chain; with none, training is plain back-propagation
+	Friction float64   // share of the momentum lost in a step; 1 is SGLD, less is SGHMC
+	Step     float64   // step size times the bound on the curvature
+	Steps    []float64 // if not nil, the literal sampler's step a in each hidden layer, in place of Step
 }
 
 // noise holds the variances of the layers, with the output's last. For classes

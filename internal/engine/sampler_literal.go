@@ -23,10 +23,12 @@ func (s literalSampler) impute(b *block, n noise) {
 		clear(l.velocity.Data)
 	}
 	b.residual()
+	b.swept()
 	for range s.Sweeps {
 		for i := len(hidden) - 1; i >= 0; i-- {
 			s.move(b, n, i, steps[i])
 		}
+		b.swept()
 	}
 	for i, reach := range s.reach(b, n, steps) {
 		vec.Scale(hidden[i].delta.Data, hidden[i].noise.Data, float32(1/reach))
@@ -35,6 +37,9 @@ func (s literalSampler) impute(b *block, n noise) {
 
 // steps bounds each layer's curvature by 1/sᵢ + ‖Wᵢ₊₁‖²/sᵢ₊₁.
 func (s literalSampler) steps(b *block, n noise) []float64 {
+	if s.Steps != nil {
+		return s.Steps
+	}
 	steps := b.perLayer[0]
 	for i := range steps {
 		norm := 0.0

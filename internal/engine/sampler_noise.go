@@ -26,6 +26,7 @@ func (s noiseSampler) impute(b *block, n noise) {
 		}
 		b.forward(n.sd)
 		b.residual()
+		b.swept()
 		b.backward()
 		for i, l := range b.hidden() {
 			gain := n.sd[i] / float32(n.output())
@@ -37,6 +38,7 @@ func (s noiseSampler) impute(b *block, n noise) {
 	}
 	b.forward(n.sd)
 	b.residual()
+	b.swept()
 	b.backward()
 }
 

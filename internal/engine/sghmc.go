@@ -33,8 +33,10 @@ func (t *sghmc) step(ctx context.Context, k int, n noise) error {
 		t.block.load(t.Rows, rows)
 		t.block.normals.Seed(t.Seed, stream(k, done/blockRows))
 		t.imputer.impute(t.block, n)
+		t.block.weigh(t.Rows, rows)
 		t.block.addGradient(t.gradient)
 	}
+	t.optimizer.addPrior(t.block.weights, t.gradient, k, n)
 	t.optimizer.update(t.block.weights, t.gradient, k)
 	return nil
 }
@@ -46,7 +48,7 @@ func newSGHMC(j *Job, from State) (*sghmc, error) {
 	}
 	t.block.products.Workers = j.Workers
 	var err error
-	t.optimizer, err = newOptimizer(j, from.Memory)
+	t.optimizer, err = newOptimizer(j, t.block, from.Memory)
 	return t, err
 }
 
@@ -55,14 +57,14 @@ func (t *sghmc) memory() []float64 { return appendConverted[float64](nil, t.opti
 
 func (j *Job) batch() int { return min(j.Batch, j.Rows.Len()) }
 
-// rate returns the learning rate of step k.
-func (j *Job) rate(k int) float64 {
+// decay returns the learning rate of step k over that of the first.
+func (j *Job) decay(k int) float64 {
 	done := float64(k) / float64(j.Steps)
 	if j.Decay == 0 {
-		return j.Rate * math.Pow(0.1, done)
+		return math.Pow(0.1, done)
 	}
 	// Theorem 5's C/(c + kᵃ), with c set so that the rate halves in the first tenth.
-	return j.Rate / (1 + math.Pow(10*done, j.Decay))
+	return 1 / (1 + math.Pow(10*done, j.Decay))
 }
 
 // deck is an endless sequence of rows, one shuffle after another. Any stretch

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/data"
@@ -36,7 +35,7 @@ type DNNConfig struct {
 // dense fit. Its intervals count the uncertainty of the last layer only.
 func DNN(ctx context.Context, d *stonet.Data, cfg DNNConfig) (*stonet.Model, error) {
 	r := request(d, cfg.Penalty, cfg.Missing, cfg.Seed, cfg.Workers)
-	r.Hidden, r.Activation = slices.Clone(cfg.Hidden), engine.Activation(cfg.Activation.String())
+	r.Hidden, r.Activation = cfg.Hidden, engine.Activation(cfg.Activation.String())
 	r.Epochs, r.Batch, r.Rate, r.Checkpoint = cfg.Epochs, cfg.Batch, cfg.Rate, cfg.Checkpoint
 	if cfg.Monitor != nil {
 		r.Monitor = data.Open((*data.Handle)(cfg.Monitor))
@@ -49,6 +48,8 @@ func DNN(ctx context.Context, d *stonet.Data, cfg DNNConfig) (*stonet.Model, err
 type LassoConfig struct {
 	Penalty stonet.Penalty // zero takes the λ of least cross-validated error, among 60
 	Folds   int            // 0 means 10
+	OneSE   bool           // take the largest λ within one standard error of the least error instead
+	Keep    []string
 	Missing stonet.Missing
 	Seed    uint64
 	Workers int
@@ -62,18 +63,15 @@ type LassoConfig struct {
 // penalty. Several responses are fitted one by one at a common λ. The weights
 // are not refitted; Model.Coefficients gives them in the user's units.
 func Lasso(ctx context.Context, d *stonet.Data, cfg LassoConfig) (*stonet.Model, error) {
-	if cfg.Folds < 0 || cfg.Folds == 1 {
-		return nil, fmt.Errorf("baseline: the Folds setting is %d; give at least 2, or 0 for the default", cfg.Folds)
-	}
-	return seal(fit.Lasso(ctx, request(d, cfg.Penalty, cfg.Missing, cfg.Seed, cfg.Workers), cmp.Or(cfg.Folds, 10)))
+	r := request(d, cfg.Penalty, cfg.Missing, cfg.Seed, cfg.Workers)
+	r.Keep = cfg.Keep
+	return seal(fit.Lasso(ctx, r, cmp.Or(cfg.Folds, 10), cfg.OneSE))
 }
 
 func request(d *stonet.Data, p stonet.Penalty, missing stonet.Missing, seed uint64, workers int) fit.Request {
 	r := fit.Request{Data: data.Open((*data.Handle)(d)), Workers: workers}
 	r.Missing, r.Seed = data.Policy(missing.String()), seed
-	if lambda, given := p.Lambda(); given {
-		r.Lambda = &lambda
-	}
+	r.Lambda, r.Prior = model.Penalty(p).Parts()
 	return r
 }
 

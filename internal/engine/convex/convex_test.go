@@ -33,7 +33,7 @@ func design(columns [][]float64) *Design {
 	for k, c := range columns {
 		copies[k] = slices.Clone(c)
 	}
-	return NewDesign(len(columns[0]), copies)
+	return NewDesign(len(columns[0]), copies, nil)
 }
 
 func scores(columns [][]float64, w []float64, b float64) []float64 {

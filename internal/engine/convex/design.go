@@ -3,15 +3,18 @@
 package convex
 
 import (
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 // Design holds the inputs that several regressions share. It is safe for
 // concurrent use.
 type Design struct {
 	rows     int
+	weights  []float64
 	columns  [][]float64 // centered
 	means    []float64
 	variance []float64
@@ -23,16 +26,17 @@ type Design struct {
 }
 
 // NewDesign takes over columns, each of the given length, and centers them.
-func NewDesign(rows int, columns [][]float64) *Design {
+// The rows' weights must have mean 1, or be nil.
+func NewDesign(rows int, columns [][]float64, weights []float64) *Design {
 	p := len(columns)
 	d := &Design{
-		rows: rows, columns: columns, means: make([]float64, p), variance: make([]float64, p),
+		rows: rows, weights: weights, columns: columns, means: make([]float64, p), variance: make([]float64, p),
 		covariance: make([][]float64, p), once: make([]sync.Once, p),
 	}
 	for k, column := range columns {
-		d.means[k] = floats.Sum(column) / float64(rows)
+		d.means[k] = stat.Mean(column, weights)
 		floats.AddConst(-d.means[k], column)
-		d.variance[k] = floats.Dot(column, column) / float64(rows)
+		d.variance[k] = floats.Dot(column, d.weighted(column)) / float64(rows)
 	}
 	return d
 }
@@ -49,17 +53,39 @@ func (d *Design) Covariance(k int) []float64 {
 
 // Cross returns the covariance of y with each input, with divisor n.
 func (d *Design) Cross(y []float64) []float64 {
-	cross := make([]float64, len(d.columns))
+	cross, y := make([]float64, len(d.columns)), d.weighted(y)
 	for k, column := range d.columns {
 		cross[k] = floats.Dot(column, y) / float64(d.rows)
 	}
 	return cross
 }
 
+// CovarianceOf returns the covariance of two inputs, without storing it.
+func (d *Design) CovarianceOf(k, l int) float64 {
+	return floats.Dot(d.columns[k], d.weighted(d.columns[l])) / float64(d.rows)
+}
+
+func (d *Design) weighted(y []float64) []float64 {
+	if d.weights == nil {
+		return y
+	}
+	return floats.MulTo(make([]float64, len(y)), y, d.weights)
+}
+
 // Penalty is Lasso·‖w‖₁ + Ridge·‖w‖²/2, on the weights that are free.
 type Penalty struct {
 	Lasso, Ridge float64
-	KeepZeros    bool // weights that start at zero are not free
+	KeepZeros    bool  // weights that start at zero are not free
+	Exempt       []int // inputs that the Lasso spares
+}
+
+// lassos returns the Lasso penalty of each of the inputs.
+func (p Penalty) lassos(inputs int) []float64 {
+	lassos := slices.Repeat([]float64{p.Lasso}, inputs)
+	for _, k := range p.Exempt {
+		lassos[k] = 0
+	}
+	return lassos
 }
 
 // free lists the weights that a solver may move. A constant input, such as a

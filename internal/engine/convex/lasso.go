@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 )
 
 // Stop says when an iterative solver is done.
@@ -25,7 +26,7 @@ func (d *Design) Lasso(ctx context.Context, y, w []float64, p Penalty, stop Stop
 	if !converged {
 		converged = d.descend(ctx, cross, w, free, p, stop)
 	}
-	return floats.Sum(y)/float64(d.rows) - floats.Dot(w, d.means), converged, ctx.Err()
+	return stat.Mean(y, d.weights) - floats.Dot(w, d.means), converged, ctx.Err()
 }
 
 func (d *Design) descend(ctx context.Context, cross, w []float64, free []int, p Penalty, stop Stop) bool {
@@ -35,10 +36,11 @@ func (d *Design) descend(ctx context.Context, cross, w []float64, free []int, p 
 			floats.AddScaled(slope, -weight, d.Covariance(k))
 		}
 	}
+	lassos := p.lassos(len(w))
 	for range stop.Iterations {
 		worst := 0.0
 		for _, k := range free {
-			next := softThreshold(slope[k]+d.variance[k]*w[k], p.Lasso) / (d.variance[k] + p.Ridge)
+			next := softThreshold(slope[k]+d.variance[k]*w[k], lassos[k]) / (d.variance[k] + p.Ridge)
 			if change := next - w[k]; change != 0 {
 				if ctx.Err() != nil {
 					return false

@@ -19,12 +19,13 @@ func (d *Design) Logistic(ctx context.Context, y [][]float64, w, b []float64, p 
 		at[len(w)+c] += floats.Dot(l.row(w, c), d.means)
 	}
 	ahead, next, slope := slices.Clone(at), slices.Clone(at), make([]float64, len(at))
+	lassos := p.lassos(len(d.columns))
 	step, speed := 1/(l.curvature(ctx)+p.Ridge), 1.0
 	for i := 0; i < stop.Iterations && !converged && ctx.Err() == nil; i++ {
 		l.gradient(slope, ahead)
 		floats.AddScaledTo(next, ahead, -step, slope)
 		for k := range w {
-			next[k] = softThreshold(next[k]-step*p.Ridge*ahead[k], step*p.Lasso)
+			next[k] = softThreshold(next[k]-step*p.Ridge*ahead[k], step*lassos[k%len(lassos)])
 		}
 		converged = floats.Distance(next, ahead, math.Inf(1)) <= step*stop.Tolerance
 		uphill := 0.0
@@ -114,6 +115,7 @@ func (l *logistic) gradient(slope, at []float64) {
 		}
 	}
 	for c, residual := range l.score {
+		residual = l.weighted(residual)
 		slope[intercepts+c] = floats.Sum(residual)
 		for _, k := range l.moving[c] {
 			l.row(slope, c)[k] = floats.Dot(l.columns[k], residual)

@@ -31,6 +31,7 @@ func Learn(s *Set, missing Policy, reference bool) (*Learned, error) {
 	if s.Treatment != nil {
 		l.note("The treatment %q is not an input of this model.", s.Treatment.Name)
 	}
+	l.dropWeightless()
 	// Before the policy, so that gaps in a useless column cost no rows; and after
 	// it, since dropping rows can leave a column constant.
 	l.setAside()
@@ -45,7 +46,7 @@ func Learn(s *Set, missing Policy, reference bool) (*Learned, error) {
 		return nil, fmt.Errorf("no predictor is left to fit with, as constant and identifier-like ones are set aside (%s); add a column that varies", spell.List(Names(s.Predictors)))
 	}
 	for _, c := range l.Set.Predictors {
-		l.Inputs = append(l.Inputs, learnVariable(c, reference))
+		l.Inputs = append(l.Inputs, learnVariable(c, l.Set.Weights, reference))
 	}
 	for _, v := range slices.Concat(l.Inputs, l.Outputs) {
 		if !(floats.Min(v.Scale) > 1e-300 && floats.Max(v.Scale) < 1e300) {
@@ -57,6 +58,13 @@ func Learn(s *Set, missing Policy, reference bool) (*Learned, error) {
 
 func (l *Learned) note(format string, name string) {
 	l.Notes = append(l.Notes, fmt.Sprintf(format, name))
+}
+
+func (l *Learned) dropWeightless() {
+	if s := l.Set; slices.Contains(s.Weights, 0) {
+		l.Set = s.Subset(slices.DeleteFunc(Indices(s.Rows), func(i int) bool { return s.Weights[i] == 0 }))
+		l.note("Left out %s of weight zero.", number.Count(s.Rows-l.Set.Rows, "row"))
+	}
 }
 
 func (l *Learned) setAside() {
@@ -115,7 +123,7 @@ func (l *Learned) learnOutputs() error {
 			return fmt.Errorf("the response %q is constant: it is %s in every training row, so there is nothing to predict; check the column and the rows", c.Name, c.Label(0))
 		}
 		if !l.Set.Class {
-			l.Outputs = append(l.Outputs, learnVariable(c, false))
+			l.Outputs = append(l.Outputs, learnVariable(c, l.Set.Weights, false))
 			continue
 		}
 		l.Classes = c.Distinct()
@@ -144,8 +152,34 @@ func codedLevels(levels int, reference bool) int {
 	return levels
 }
 
-func learnVariable(c Column, reference bool) Variable {
-	present := slices.DeleteFunc(slices.Clone(c.Values), math.IsNaN)
+// Refilled returns the coding with the values that stand for missing cells
+// learned from the given rows alone, so that held-out rows stay unseen.
+func (l *Learned) Refilled(rows []int) *Coding {
+	refilled := *l.Coding
+	refilled.Inputs = slices.Clone(l.Inputs)
+	for j, c := range l.Set.Predictors {
+		if c.Values = Pick(c.Values, rows); c.Gaps() == len(rows) {
+			continue
+		}
+		own := learnVariable(c, nil, false)
+		if refilled.Inputs[j].Fill = own.Fill; c.Levels != nil {
+			refilled.Inputs[j].Fill = float64(slices.Index(l.Inputs[j].Levels, own.Levels[int(own.Fill)]))
+		}
+	}
+	return &refilled
+}
+
+// learnVariable standardizes by the weights, which may be nil.
+func learnVariable(c Column, rowWeights []float64, reference bool) Variable {
+	present, weights := make([]float64, 0, len(c.Values)), make([]float64, 0, len(c.Values))
+	for i, value := range c.Values {
+		if !math.IsNaN(value) {
+			present, weights = append(present, value), append(weights, 1)
+			if rowWeights != nil {
+				weights[len(weights)-1] = rowWeights[i]
+			}
+		}
+	}
 	v := Variable{Name: c.Name}
 	if c.Levels == nil {
 		// Sums of squares would overflow or vanish in extreme units. A power of two
@@ -155,7 +189,7 @@ func learnVariable(c Column, reference bool) Variable {
 		for i := range present {
 			present[i] /= unit
 		}
-		mean, sd := stat.PopMeanStdDev(present, nil)
+		mean, sd := stat.PopMeanStdDev(present, weights)
 		slices.Sort(present)
 		median := (present[len(present)/2] + present[(len(present)-1)/2]) / 2
 		v.Center, v.Scale, v.Fill = []float64{mean * unit}, []float64{sd * unit}, median*unit
@@ -163,13 +197,13 @@ func learnVariable(c Column, reference bool) Variable {
 	}
 	codes := c.Distinct()
 	counts := make([]float64, len(codes))
-	for _, code := range present {
+	for i, code := range present {
 		level, _ := slices.BinarySearch(codes, code)
-		counts[level]++
+		counts[level] += weights[i]
 	}
 	v.Levels, v.Fill = c.labels(codes), float64(floats.MaxIdx(counts))
 	for _, count := range counts[len(counts)-codedLevels(len(counts), reference):] {
-		share := count / float64(len(present))
+		share := count / floats.Sum(counts)
 		v.Center, v.Scale = append(v.Center, share), append(v.Scale, math.Sqrt(share*(1-share)))
 	}
 	return v

@@ -174,3 +174,16 @@ func (m *Matched) Labelled() ([]int, error) {
 	}
 	return rows, nil
 }
+
+// Input returns the cells of input j, as the coding knows them.
+func (m *Matched) Input(j int) Column { return m.inputs[j] }
+
+// Fixing returns m with input j set to one value, and at most the given number of
+// usable rows, evenly spread.
+func (m *Matched) Fixing(j int, value float64, most int) *Matched {
+	fixed := *m
+	fixed.inputs = slices.Clone(m.inputs)
+	fixed.inputs[j].Values = slices.Repeat([]float64{value}, m.Rows)
+	fixed.Usable = Pick(m.Usable, Spaced(len(m.Usable), most))
+	return &fixed
+}

@@ -54,7 +54,8 @@ type Set struct {
 	Responses  []Column
 	Class      bool // the one response is a class
 	Treatment  *Column
-	Groups     []string // one label per row, or nil
+	Groups     []string  // one label per row, or nil
+	Weights    []float64 // one per row, or nil
 	Notes      []string
 }
 
@@ -109,6 +110,9 @@ func (s *Set) Subset(rows []int) *Set {
 	if s.Groups != nil {
 		sub.Groups = Pick(s.Groups, rows)
 	}
+	if s.Weights != nil {
+		sub.Weights = Pick(s.Weights, rows)
+	}
 	return &sub
 }
 
@@ -135,6 +139,15 @@ func Indices(n int) []int {
 	indices := make([]int, n)
 	for i := range indices {
 		indices[i] = i
+	}
+	return indices
+}
+
+// Spaced returns at most the given number of the indices below n, evenly spread.
+func Spaced(n, most int) []int {
+	indices := make([]int, min(n, most))
+	for i := range indices {
+		indices[i] = i * n / len(indices)
 	}
 	return indices
 }

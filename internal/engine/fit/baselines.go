@@ -8,7 +8,6 @@ import (
 
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/convex"
-	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/model"
 	"github.com/stonotes/stonotes/internal/engine/parallel"
 	"github.com/stonotes/stonotes/internal/number"
@@ -27,7 +26,10 @@ func DNN(ctx context.Context, r Request) (*model.Model, error) {
 
 func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 	hidden := s.widths(32, 16)
-	if s.Lambda != nil || !s.holdOut() {
+	if err := s.holdOut(ctx); err != nil {
+		return nil, err
+	}
+	if s.Lambda != nil || s.Prior != nil || s.held == nil {
 		return s.trainOnce(ctx, hidden, 0.1*s.unit())
 	}
 	s.task.Stage("", int64((len(s.denseGrid())+1)*s.denseSteps()))
@@ -44,10 +46,10 @@ func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 }
 
 // Lasso is baseline.Lasso. Without a penalty it cross-validates over the given number of folds.
-func Lasso(ctx context.Context, r Request, folds int) (*model.Model, error) {
+func Lasso(ctx context.Context, r Request, folds int, oneSE bool) (*model.Model, error) {
 	r.Trainer, r.Linear, r.Activation = model.Convex, true, engine.Tanh
 	return within(ctx, r, "Fitting the Lasso", func(s *session, ctx context.Context) (*model.Model, error) {
-		lambda, choice, err := s.crossValidate(ctx, folds)
+		lambda, choice, err := s.crossValidate(ctx, folds, oneSE)
 		if err != nil {
 			return nil, err
 		}
@@ -60,19 +62,13 @@ func Lasso(ctx context.Context, r Request, folds int) (*model.Model, error) {
 	})
 }
 
-// crossValidate returns the penalty of least error, on a grid like glmnet's.
-func (s *session) crossValidate(ctx context.Context, count int) (lambda float64, choice string, err error) {
-	if s.Lambda != nil {
+// crossValidate chooses the penalty on a grid like glmnet's.
+func (s *session) crossValidate(ctx context.Context, count int, oneSE bool) (lambda float64, choice string, err error) {
+	folds, err := s.folds(count)
+	if s.Lambda != nil && count >= 2 {
 		return *s.Lambda, "", nil
-	}
-	var folds [][]int
-	for _, fold := range s.coding.Set.Folds(min(count, s.rows.Len()), data.Partition{Seed: s.seed("folds")}) {
-		if len(fold) > 0 {
-			folds = append(folds, fold)
-		}
-	}
-	if len(folds) < 2 {
-		return 0, "", fmt.Errorf("cross-validation needs at least two groups of rows, and there is %d; give a Penalty instead", len(folds))
+	} else if err != nil {
+		return 0, "", err
 	}
 	top, depth := max(s.rows.LargestCovariance(), 1e-9), 1e-4
 	if s.rows.X.Cols >= s.rows.Len()/2 {
@@ -80,38 +76,41 @@ func (s *session) crossValidate(ctx context.Context, count int) (lambda float64,
 	}
 	lambdas := floats.LogSpan(make([]float64, 60), top, depth*top)
 	s.task.Stage("cross-validating", int64(len(folds)*len(lambdas)))
-	sums := make([][]float64, len(folds))
+	errors := make([][]float64, len(folds))
 	err = parallel.For(ctx, s.Workers, len(folds), func(ctx context.Context, _, f int) (err error) {
-		sums[f], err = s.foldErrors(ctx, folds[f], lambdas)
+		errors[f], err = s.foldErrors(ctx, folds[f], lambdas)
 		return err
 	})
 	if err != nil {
 		return 0, "", err
 	}
-	for _, fold := range sums[1:] {
-		floats.Add(sums[0], fold)
+	c, rule := s.crossValidated(folds, errors), "the least error"
+	chosen, simplest := c.choose(lambdas)
+	if oneSE {
+		chosen, rule = simplest, "the largest penalty within one standard error of the least error"
 	}
-	best := floats.MinIdx(sums[0])
 	name, factor := model.LossUnit(s.coding.Coding)
-	return lambdas[best], fmt.Sprintf("least %s (%s) in %d-fold cross-validation", name, number.Format(factor*sums[0][best]/float64(s.rows.Len())), len(folds)), nil
+	return lambdas[chosen], fmt.Sprintf("%s in %d-fold cross-validation (%s %s)", rule, len(folds), name, number.Format(factor*c.mean[chosen])), nil
 }
 
-// foldErrors sums the loss on one fold at each of the falling penalties.
+// foldErrors returns the loss on one fold at each of the falling penalties.
 func (s *session) foldErrors(ctx context.Context, fold []int, lambdas []float64) ([]float64, error) {
-	train, held := s.rows.Subset(s.coding.Set.Complement(fold)), s.rows.Subset(fold)
+	train, held, err := s.part(ctx, fold)
+	if err != nil {
+		return nil, err
+	}
 	net := s.fresh("fold", nil, nil).net
-	solver, sums := engine.NewLinearSolver(net, train, 1e-5, 1), make([]float64, len(lambdas))
+	solver, errors := engine.NewLinearSolver(net, train, 1e-5, 1), make([]float64, len(lambdas))
 	for l, lambda := range lambdas {
-		s.task.Add(1)
-		var err error
-		if net, _, err = solver.Solve(ctx, net, convex.Penalty{Lasso: lambda}); err != nil {
+		if net, _, err = solver.Solve(ctx, net, convex.Penalty{Lasso: lambda, Exempt: s.keep}); err != nil {
 			return nil, err
 		}
 		losses, err := engine.Evaluate(ctx, net, held, 1)
 		if err != nil {
 			return nil, err
 		}
-		sums[l] = losses.Mean() * float64(len(fold))
+		errors[l] = losses.Mean()
+		s.task.Add(1)
 	}
-	return sums, nil
+	return errors, nil
 }

@@ -77,7 +77,7 @@ func digest(sets ...*data.Set) string {
 			continue
 		}
 		_, _ = fmt.Fprintf(w, "%d %d %d %t %q", s.Rows, len(s.Predictors), len(s.Responses), s.Class, s.Groups)
-		for _, c := range s.Columns() {
+		for _, c := range append(s.Columns(), data.Column{Values: s.Weights}) {
 			_, _ = fmt.Fprintf(w, "%q %q", c.Name, c.Levels)
 			for _, v := range c.Values {
 				if math.IsNaN(v) {

@@ -74,6 +74,7 @@ func (s *session) finishDense(ctx context.Context, t tested) (*model.Model, erro
 }
 
 func (s *session) settle(ctx context.Context, name string, c candidate, rows *engine.Rows) (candidate, error) {
+	c.net = c.net.Threshold(0).Reconnect(s.keep, len(c.hidden))
 	if s.Trainer == model.IRO {
 		return s.run(ctx, name, c, s.iroJob(rows, c.lambda, false))
 	}

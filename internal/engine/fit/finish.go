@@ -26,7 +26,17 @@ func (s *session) finish(ctx context.Context, c candidate, residual model.Residu
 		Rows: s.rows.Len(), Loss: losses.ByResponse(), Trace: c.trace, Monitored: s.monitor != nil,
 		Training: strings.Join(c.methods, ", then "), Notes: slices.Concat(s.coding.Notes, s.journal.notes()),
 	}
-	m.Settings.Hidden, m.Settings.Lambda = slices.Clone(c.hidden), new(c.lambda)
+	m.Settings.Hidden, m.Settings.Lambda, m.Settings.Prior = slices.Clone(c.hidden), nil, c.prior
+	if c.prior == nil {
+		m.Settings.Lambda = new(c.lambda)
+	}
+	m.Variances = slices.Clone(c.noise.At(losses.Mean(), c.net.Depth(), s.rows.Class))
+	if c.net.Depth() > 0 {
+		m.Drift = c.drift
+	}
+	if !subset(s.keep, c.net.Inputs) {
+		m.Warnings = append(m.Warnings, "The penalty erased the layers above an input in Keep. Lower it, or use Fit.")
+	}
 	if c.stalled {
 		m.Warnings = append(m.Warnings, "The solver stopped at its limit of iterations: the inputs are nearly collinear or separate the classes. Raise the penalty.")
 	}
@@ -35,20 +45,31 @@ func (s *session) finish(ctx context.Context, c candidate, residual model.Residu
 	}
 
 	switch m.Residual = residual; {
-	case c.net.Depth() == 0 && (!residual.HeldOut || 2*c.net.Size() < m.Rows):
+	case c.refitted && !residual.HeldOut, c.net.Depth() == 0 && (!residual.HeldOut || 2*c.net.Size() < m.Rows):
 		m.Residual = unbiased(m)
 	case !residual.HeldOut:
 		m.Residual = model.Residual{Variance: m.Loss, Freedom: m.Rows}
 	}
-	j := engine.Job{Start: c.net, Rows: s.rows, Sampler: s.noiseSampler(), Noise: engine.NoiseRule{Ratio: c.noise}, Seed: s.seed("moments"), Workers: s.Workers}
+	j := engine.Job{Start: c.net, Rows: s.rows, Sampler: s.noiseSampler(), Noise: engine.NoiseRule{Ratio: min(m.Variances[0]/m.Variances[c.net.Depth()], coldNoise)}, Seed: s.seed("moments"), Workers: s.Workers}
 	if j.Sampler.Sweeps > 0 {
 		j.Sampler.Sweeps = 8 // one draw has to stand for the posterior
 	}
+	if !s.Literal { // whose variances say nothing of the response's, so that only their ratio carries over
+		j.Noise = c.noise
+	}
 	m.Moments, err = j.Moments(ctx, losses.Mean())
+	if err == nil && c.net.Depth() > 0 && c.net.Size() <= model.MostForDelta {
+		m.Information, err = engine.Information(ctx, c.net, s.rows, m.Residual.Variance)
+	}
 	return m, err
 }
 
-// unbiased is RSS/(n−k), with the k parameters shared among the responses.
+func subset(part, whole []int) bool {
+	return !slices.ContainsFunc(part, func(k int) bool { return !slices.Contains(whole, k) })
+}
+
+// unbiased is RSS/(n−k), with the k parameters shared among the responses. It suits
+// a fit without shrinkage, in which each parameter costs a degree of freedom.
 func unbiased(m *model.Model) model.Residual {
 	r := model.Residual{Variance: slices.Clone(m.Loss), Freedom: max(m.Rows-m.Network.Size()/len(m.Loss), 0)}
 	if r.Freedom > 0 {

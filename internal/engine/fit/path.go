@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -16,18 +18,22 @@ import (
 
 // PathResult is a stonet.Path.
 type PathResult struct {
-	Inputs            []string
-	Lambda            []float64
-	RMS, Mean         [][]float64
-	Loss              string
-	Train, Validation []float64
-	Notes             []string
+	Inputs                                []string
+	Lambda                                []float64
+	RMS, Mean                             [][]float64
+	Loss                                  string
+	Train, Validation, ValidationSE, EBIC []float64
+	LambdaMin, LambdaOneSE, LambdaEBIC    float64
+	Notes                                 []string
 }
 
-// Path is stonet.FitPath. Nil lambdas are chosen.
-func Path(ctx context.Context, r Request, lambdas []float64) (*PathResult, error) {
+// Path is stonet.FitPath. Nil lambdas are chosen, and 0 folds means no cross-validation.
+func Path(ctx context.Context, r Request, lambdas []float64, folds int) (*PathResult, error) {
 	if lambdas != nil && len(lambdas) == 0 {
 		return nil, errors.New("the Lambda setting is empty; give penalties, or leave it nil to have them chosen")
+	}
+	if folds != 0 && r.Monitor != nil {
+		return nil, errors.New("both Folds and Monitor are set, and each would give the held-out error; leave one out")
 	}
 	for _, lambda := range lambdas {
 		if err := model.CheckSize("a penalty in Lambda", lambda); err != nil {
@@ -35,46 +41,118 @@ func Path(ctx context.Context, r Request, lambdas []float64) (*PathResult, error
 		}
 	}
 	return within(ctx, r, "Fitting the path", func(s *session, ctx context.Context) (*PathResult, error) {
-		return s.path(ctx, slices.Compact(slices.Sorted(slices.Values(lambdas))))
+		return s.path(ctx, slices.Compact(slices.Sorted(slices.Values(lambdas))), folds)
 	})
 }
 
-func (s *session) path(ctx context.Context, lambdas []float64) (*PathResult, error) {
+func (s *session) path(ctx context.Context, lambdas []float64, count int) (*PathResult, error) {
 	chosen := lambdas == nil
 	if chosen {
 		// No standardized input can outlast a penalty of 1, as its correlation is less.
 		lambdas = floats.LogSpan(make([]float64, 28), 0.005*s.unit(), 1)
+		if s.Linear && 2*s.rows.X.Cols >= s.rows.Len() {
+			floats.LogSpan(lambdas, 0.01, 1) // below that the fit interpolates, and slowly
+		}
 	}
-	p := &PathResult{Notes: slices.Clone(s.coding.Notes)}
+	p := &PathResult{Notes: slices.Clone(s.coding.Notes), LambdaMin: math.NaN(), LambdaOneSE: math.NaN()}
+	folds, err := s.pathFolds(p, count)
+	if err != nil {
+		return nil, err
+	}
 
-	// The importances come from all rows, so errors on unseen rows need a second walk.
-	walks, held := []*engine.Rows{s.rows}, s.monitor
-	if held == nil && s.holdOut() {
-		walks, held = append(walks, s.train), s.held
-		p.Notes = append(p.Notes, "The held-out error is that of a second walk, which left out "+number.Count(held.Len(), "row")+".")
-	}
-	s.task.Stage("", int64(len(walks)*len(lambdas)*s.pathSteps()))
-	fits := make([][]candidate, len(walks))
-	err := parallel.For(ctx, s.Workers, len(walks), func(ctx context.Context, _, w int) (err error) {
-		fits[w], err = s.pathWalk(ctx, []string{"path", "held-out path"}[w], walks[w], lambdas)
+	// The importances come from all rows, so errors on unseen rows need walks of their own.
+	s.task.Stage("", int64((1+len(folds))*len(lambdas)*s.pathSteps()))
+	var fits []candidate
+	held := make([][]float64, len(folds))
+	err = parallel.For(ctx, s.Workers, 1+len(folds), func(ctx context.Context, _, w int) (err error) {
+		if w == 0 {
+			fits, err = s.pathWalk(ctx, "path", s.rows, lambdas)
+		} else {
+			held[w-1], err = s.heldOutPath(ctx, fmt.Sprint("fold ", w), folds[w-1], lambdas)
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-
-	for _, v := range s.coding.Inputs {
-		p.Inputs = append(p.Inputs, v.Name)
-	}
-	for l, c := range fits[0] {
-		if err := s.addPoint(ctx, p, c, fits[len(fits)-1][l], held); err != nil {
+	for l, c := range fits {
+		if err := s.addPoint(ctx, p, c); err != nil {
 			return nil, err
 		}
-		if chosen && floats.Max(p.RMS[l]) == 0 {
+		if chosen && len(c.net.Threshold(0).Inputs) <= len(s.keep) && l > 0 {
 			break
 		}
 	}
+	if s.monitor != nil {
+		held = make([][]float64, 1)
+		if held[0], err = s.errorsOf(ctx, fits, s.monitor); err != nil {
+			return nil, err
+		}
+	}
+	s.conclude(p, folds, held)
 	return p, nil
+}
+
+// pathFolds returns the sets of rows to hold out in turn.
+func (s *session) pathFolds(p *PathResult, count int) ([][]int, error) {
+	if count != 0 {
+		folds, err := s.folds(count)
+		p.Notes = append(p.Notes, fmt.Sprintf("The held-out error is that of %d-fold cross-validation.", len(folds)))
+		return folds, err
+	}
+	held := s.heldRows()
+	if s.monitor != nil || held == nil {
+		return nil, nil
+	}
+	p.Notes = append(p.Notes, "The held-out error is that of a second walk, which left out "+number.Count(len(held), "row")+".")
+	return [][]int{held}, nil
+}
+
+func (s *session) heldOutPath(ctx context.Context, name string, fold []int, lambdas []float64) ([]float64, error) {
+	train, held, err := s.part(ctx, fold)
+	if err != nil {
+		return nil, err
+	}
+	fits, err := s.pathWalk(ctx, name, train, lambdas)
+	if err != nil {
+		return nil, err
+	}
+	return s.errorsOf(ctx, fits, held)
+}
+
+func (s *session) errorsOf(ctx context.Context, fits []candidate, rows *engine.Rows) ([]float64, error) {
+	means := make([]float64, len(fits))
+	for l, c := range fits {
+		losses, err := s.evaluate(ctx, c, rows)
+		if err != nil {
+			return nil, err
+		}
+		means[l] = losses.Mean()
+	}
+	return means, nil
+}
+
+// conclude adds the held-out errors, and the penalty that each rule chooses.
+func (s *session) conclude(p *PathResult, folds [][]int, held [][]float64) {
+	for _, v := range s.coding.Inputs {
+		p.Inputs = append(p.Inputs, v.Name)
+	}
+	p.LambdaEBIC = p.Lambda[floats.MinIdx(p.EBIC)]
+	if len(held) == 0 {
+		return
+	}
+	_, factor := model.LossUnit(s.coding.Coding)
+	for f := range held {
+		held[f] = held[f][:len(p.Lambda)]
+		floats.Scale(factor, held[f])
+	}
+	if len(held) == 1 {
+		p.Validation, p.LambdaMin = held[0], p.Lambda[floats.MinIdx(held[0])]
+		return
+	}
+	c := s.crossValidated(folds, held)
+	least, oneSE := c.choose(p.Lambda)
+	p.Validation, p.ValidationSE, p.LambdaMin, p.LambdaOneSE = c.mean, c.se, p.Lambda[least], p.Lambda[oneSE]
 }
 
 // pathSteps is the length of each fit, but for IRO's first, which is a cold start.
@@ -106,8 +184,7 @@ func (s *session) pathWalk(ctx context.Context, name string, rows *engine.Rows, 
 	return fits, nil
 }
 
-// addPoint records the fit c, and the error of its twin on the held-out rows, which may be nil.
-func (s *session) addPoint(ctx context.Context, p *PathResult, c, twin candidate, held *engine.Rows) error {
+func (s *session) addPoint(ctx context.Context, p *PathResult, c candidate) error {
 	gradient, err := engine.InputGradient(ctx, c.net, s.rows, s.Workers)
 	if err != nil {
 		return err
@@ -120,10 +197,6 @@ func (s *session) addPoint(ctx context.Context, p *PathResult, c, twin candidate
 	rms, mean := model.Importance(gradient, s.coding.Coding)
 	p.Loss, p.Lambda, p.Train = name, append(p.Lambda, c.lambda), append(p.Train, factor*losses.Mean())
 	p.RMS, p.Mean = append(p.RMS, rms), append(p.Mean, mean)
-	if held == nil {
-		return nil
-	}
-	losses, err = s.evaluate(ctx, twin, held)
-	p.Validation = append(p.Validation, factor*losses.Mean())
-	return err
+	p.EBIC = append(p.EBIC, s.ebic(c.net.Threshold(0), losses))
+	return nil
 }

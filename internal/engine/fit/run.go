@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/model"
@@ -14,13 +16,16 @@ import (
 
 // candidate is a network with the history of its training.
 type candidate struct {
-	net     *engine.Network
-	hidden  []int   // the widths that it started with
-	lambda  float64 // the last Lasso penalty
-	noise   float64 // the last ratio of hidden to output variance
-	trace   []engine.Mark
-	methods []string
-	stalled bool
+	net      *engine.Network
+	hidden   []int            // the widths that it started with
+	lambda   float64          // the last Lasso penalty
+	prior    *engine.Mixture  // in its place, or nil
+	noise    engine.NoiseRule // of the last run
+	drift    float64          // see model.Model
+	trace    []engine.Mark
+	methods  []string
+	stalled  bool
+	refitted bool // the last run was free of the Lasso
 }
 
 // with returns c with another network, such as a pruned one.
@@ -56,8 +61,9 @@ func (s *session) gradientJob(rows *engine.Rows, steps int, p convex.Penalty) en
 	}
 	if s.Literal {
 		// The literal gradient's noise grows with sout/σᵢ, so all variances are kept small.
-		j.Sampler, j.Noise, j.Rate = s.literalSampler(1), engine.NoiseRule{Output: 1e-3, Ratio: cmp.Or(s.Noise, 0.1)}, cmp.Or(s.Rate, 0.02)
+		j.Sampler, j.Noise = s.literalSampler(1), engine.NoiseRule{Output: 1e-3, Ratio: cmp.Or(s.Noise, 0.1)}
 	}
+	j.Noise.Variances, j.Rates = s.Variances, s.Rates
 	return j
 }
 
@@ -72,7 +78,7 @@ func (s *session) iroJob(rows *engine.Rows, lambda float64, cold bool) engine.Jo
 	}
 	j := engine.Job{
 		IRO: true, Rows: rows, Penalty: convex.Penalty{Lasso: lambda}, Steps: cmp.Or(s.Epochs, iterations), Marks: 25, Ramp: cold,
-		Sampler: s.noiseSampler(), Noise: engine.NoiseRule{Ratio: cmp.Or(s.Noise, noise)},
+		Sampler: s.noiseSampler(), Noise: engine.NoiseRule{Ratio: cmp.Or(s.Noise, noise), Variances: s.Variances},
 	}
 	if s.Literal {
 		j.Sampler = s.literalSampler(15)
@@ -94,6 +100,9 @@ func (s *session) noiseSampler() engine.Sampler {
 
 func (s *session) literalSampler(sweeps int) engine.Sampler {
 	sampler := engine.LiteralSampler(cmp.Or(s.Sweeps, sweeps))
+	for _, epsilon := range s.StepSizes {
+		sampler.Steps, sampler.Friction = append(sampler.Steps, epsilon*epsilon), 0.1
+	}
 	if s.Trainer == model.SGLD {
 		sampler.Friction = 1
 	}
@@ -110,7 +119,12 @@ func (s *session) run(ctx context.Context, name string, c candidate, j engine.Jo
 		return candidate{}, ctx.Err()
 	}
 	j.Start, j.Monitor, j.Seed, j.Workers, j.Task = c.net, s.monitor, s.seed(name), s.Workers, s.task
-	stored, keeper := s.journal.entry(name)
+	if j.Keep = s.keep; s.Epochs == 0 && !j.IRO {
+		// Unless the user says otherwise, a very large network gets shorter runs.
+		const mostWork, leastSteps = 1.2e9, 600
+		j.Steps = min(j.Steps, max(int(mostWork)/c.net.Size(), leastSteps))
+	}
+	stored, keeper := s.journal.entry(s.prefix + name)
 	state, err := j.Run(ctx, stored, keeper)
 	if errors.Is(err, engine.ErrBadState) { // another version or processor took another turn before this run
 		state, err = j.Run(ctx, engine.State{}, keeper)
@@ -129,11 +143,23 @@ func (s *session) run(ctx context.Context, name string, c candidate, j engine.Jo
 		c.trace = append(c.trace, m)
 	}
 	c.methods = slices.Compact(append(slices.Clone(c.methods), s.method(j)))
-	c.net, c.noise, c.stalled = state.Network, j.Noise.Ratio, state.Stalled
-	if !j.Penalty.KeepZeros {
-		c.lambda = j.Penalty.Lasso
+	c.net, c.noise, c.stalled, c.drift = state.Network, j.Noise, state.Stalled, drift(state.Trace)
+	if c.refitted = j.Penalty.KeepZeros; !c.refitted {
+		c.lambda, c.prior = j.Penalty.Lasso, j.Prior
 	}
 	return c, nil
+}
+
+// drift is the slope of the training loss over the last third of a run, as the
+// relative change that it amounts to.
+func drift(trace []engine.Mark) float64 {
+	const negligible = 0.01 // a loss far below this leaves nothing to gain
+	var epochs, losses []float64
+	for _, m := range trace[min(2*len(trace)/3, len(trace)-2):] {
+		epochs, losses = append(epochs, m.Epoch), append(losses, m.Train)
+	}
+	_, slope := stat.LinearRegression(epochs, losses, nil, false)
+	return slope * (epochs[len(epochs)-1] - epochs[0]) / (stat.Mean(losses, nil) + negligible)
 }
 
 func (s *session) method(j engine.Job) string {

@@ -32,6 +32,9 @@ func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Sparse {
+		return s.finishSparse(ctx, c.sparse, "least EBIC")
+	}
 	if c.incumbent.held == nil {
 		return s.finishSparse(ctx, c.sparse, "least EBIC; the rows are too few to weigh a dense fit against it")
 	}
@@ -60,7 +63,12 @@ func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
 
 // enter trains the contestants, the sparse and the widest side by side.
 func (s *session) enter(ctx context.Context) (c contest, err error) {
-	if !s.holdOut() {
+	if !s.Sparse {
+		if err := s.holdOut(ctx); err != nil {
+			return c, err
+		}
+	}
+	if s.held == nil {
 		c.sparse, err = s.sparse(ctx)
 		return c, err
 	}
@@ -90,6 +98,9 @@ func (s *session) enter(ctx context.Context) (c contest, err error) {
 // plannedSteps estimates the work for the progress line: the sparse walk, a
 // dozen refits and a dense walk and a half.
 func (s *session) plannedSteps() int {
+	if s.Sparse {
+		return 10 * s.sparseSteps()
+	}
 	return 10*s.sparseSteps() + 8*s.denseSteps()
 }
 
@@ -116,8 +127,6 @@ func (s *session) finishSparse(ctx context.Context, c candidate, choice string) 
 	m.Title, m.Choice = s.title("Sparse"), choice
 	if len(m.Network.Inputs) == 0 {
 		m.Notes = append(m.Notes, "No input was selected: none predicts the response well enough to tell from chance, so the model is a constant.")
-	} else if !m.Coding.Class() {
-		m.Residual = unbiased(m) // refitted without shrinkage, so each parameter costs a degree of freedom
 	}
 	return m, nil
 }

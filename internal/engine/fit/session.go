@@ -17,6 +17,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/model"
 	"github.com/stonotes/stonotes/internal/progress"
+	"github.com/stonotes/stonotes/internal/spell"
 )
 
 // Request is one call of an estimator.
@@ -34,6 +35,8 @@ type session struct {
 	coding        *data.Learned
 	rows, monitor *engine.Rows
 	train, held   *engine.Rows // the two parts of rows, after holdOut
+	prefix        string       // of the names of its runs
+	keep          []int        // the coded columns of Keep
 	task          *progress.Task
 	journal       *journal      // nil without a checkpoint
 	slots         chan struct{} // one for each run that may be training
@@ -48,7 +51,7 @@ func within[T any](ctx context.Context, r Request, name string, procedure func(*
 		return nil, err
 	}
 	s.task = task
-	if s.journal, err = openJournal(name, r); err != nil {
+	if s.journal, err = openJournal(name, s.Request); err != nil {
 		return nil, err
 	}
 	result, err := procedure(s, ctx)
@@ -63,7 +66,7 @@ func within[T any](ctx context.Context, r Request, name string, procedure func(*
 }
 
 func begin(ctx context.Context, r Request) (*session, error) {
-	if err := cmp.Or(ctx.Err(), r.Check()); err != nil {
+	if err := cmp.Or(ctx.Err(), r.Clone().Check()); err != nil {
 		return nil, err
 	}
 	if r.Workers < 0 {
@@ -73,6 +76,7 @@ func begin(ctx context.Context, r Request) (*session, error) {
 		return nil, data.ErrNoRows
 	}
 	r.Workers = min(cmp.Or(r.Workers, runtime.GOMAXPROCS(0)), 1024)
+	r.Settings = r.Clone()
 	s := &session{Request: r, slots: make(chan struct{}, r.Workers)}
 	var err error
 	if s.coding, err = data.Learn(r.Data, r.Missing, r.Linear && r.Trainer != model.Convex); err != nil {
@@ -86,7 +90,23 @@ func begin(ctx context.Context, r Request) (*session, error) {
 			return nil, fmt.Errorf("the rows in Monitor: %w", err)
 		}
 	}
-	return s, s.checkSize()
+	return s, cmp.Or(s.findKept(), s.checkSize())
+}
+
+func (s *session) findKept() error {
+	names := data.Names(s.coding.Set.Predictors)
+	var kept []int
+	for _, name := range s.Keep {
+		j := slices.Index(names, name)
+		if j < 0 && slices.Contains(data.Names(s.Data.Predictors), name) {
+			return fmt.Errorf("the column %q in Keep is constant or an identifier, and was set aside; leave it out of Keep", name)
+		} else if j < 0 {
+			return fmt.Errorf("there is no predictor %q for Keep; %s", name, spell.Hint(name, names))
+		}
+		kept = append(kept, j)
+	}
+	s.keep = s.columnsOf(kept)
+	return nil
 }
 
 // checkSize refuses a network that would exhaust memory, which Go cannot survive.
@@ -106,13 +126,13 @@ func (s *session) checkSize() error {
 // order in which the parts run changes nothing.
 func (s *session) seed(name string) uint64 {
 	h := fnv.New64a()
-	_, _ = fmt.Fprint(h, s.Seed, "/", name) // hashing cannot fail
+	_, _ = fmt.Fprint(h, s.Seed, "/", s.prefix, name) // hashing cannot fail
 	return h.Sum64()
 }
 
 // unit is √(ln p / n), the scale of a Lasso penalty that keeps noise out.
 func (s *session) unit() float64 {
-	return math.Sqrt(math.Log(float64(max(s.rows.X.Cols, 2))) / float64(s.rows.Len()))
+	return math.Sqrt(math.Log(float64(max(s.rows.X.Cols, 2))) / s.rows.EffectiveLen())
 }
 
 // grid returns multiples of the unit, or the user's own penalty with a few
@@ -153,17 +173,4 @@ func (s *session) fresh(name string, columns, hidden []int) candidate {
 func (s *session) columnsOf(variables []int) []int {
 	owners := s.coding.Owners()
 	return slices.DeleteFunc(data.Indices(len(owners)), func(column int) bool { return !slices.Contains(variables, owners[column]) })
-}
-
-// holdOut sets a fifth of the rows aside, but no more than 2,000. It reports
-// whether those are enough to compare fits on.
-func (s *session) holdOut() bool {
-	const least, most = 10, 2000
-	share := min(0.2, most/float64(s.rows.Len()))
-	trainRows, heldRows := s.coding.Set.Split(share, data.Partition{Seed: s.seed("hold out")})
-	if len(heldRows) < least || len(trainRows) < least {
-		return false
-	}
-	s.train, s.held = s.rows.Subset(trainRows), s.rows.Subset(heldRows)
-	return true
 }

@@ -60,6 +60,9 @@ func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds [
 	case s.Linear:
 		fits, err = s.walk(ctx, "sparse", start, s.rows, s.grid(0.2, 0.5, 1, 2), 1)
 		return fits, []float64{0, 0.025, 0.05, 0.1}, err
+	case s.Prior != nil:
+		fits, err = s.mixtureFits(ctx)
+		return fits, []float64{s.Prior.Threshold()}, err
 	case s.Trainer != model.IRO:
 		fits, err = s.lassoFits(ctx, start)
 		return fits, []float64{0.025, 0.05, 0.1, 0.2}, err
@@ -104,6 +107,23 @@ func (s *session) lassoFits(ctx context.Context, start candidate) ([]candidate, 
 	return fits, nil
 }
 
+// mixtureFits trains a few networks under the mixture prior, whose posterior has
+// many modes. Each starts from a light Lasso fit, since random weights start inside the spike.
+func (s *session) mixtureFits(ctx context.Context) ([]candidate, error) {
+	fits := make([]candidate, 4)
+	return fits, parallel.For(ctx, s.Workers, len(fits), func(ctx context.Context, _, i int) error {
+		name := fmt.Sprint("mixture ", i)
+		warm, err := s.walk(ctx, name, s.fresh(name, nil, s.widths(8, 4)), s.rows, s.grid(0.025), s.sparseSteps())
+		if err != nil {
+			return err
+		}
+		j := s.gradientJob(s.rows, 2*s.sparseSteps(), convex.Penalty{})
+		j.Prior = s.Prior
+		fits[i], err = s.run(ctx, name, warm[0], j)
+		return err
+	})
+}
+
 // refit trains the connections that c has left, free of the Lasso's shrinkage.
 func (s *session) refit(ctx context.Context, name string, c candidate, rows *engine.Rows) (candidate, error) {
 	// A slight ridge keeps saturated units and separated classes from drifting. It
@@ -123,7 +143,8 @@ func (s *session) refit(ctx context.Context, name string, c candidate, rows *eng
 func (s *session) bestRefit(ctx context.Context, name string, cuts []candidate) (scored, error) {
 	results := make([]scored, len(cuts))
 	err := parallel.For(ctx, s.Workers, len(cuts), func(ctx context.Context, _, i int) error {
-		c, err := s.refit(ctx, fmt.Sprint(name, "/", i), cuts[i], s.rows)
+		whole := cuts[i].with(cuts[i].net.Reconnect(s.keep, len(cuts[i].hidden)))
+		c, err := s.refit(ctx, fmt.Sprint(name, "/", i), whole, s.rows)
 		if err != nil {
 			return err
 		}
@@ -138,7 +159,7 @@ func (s *session) bestRefit(ctx context.Context, name string, cuts []candidate) 
 // parameter and 2 ln p for each input. The parameters' price rises as they use
 // up the rows, or a network that interpolates a small sample would always win.
 func (s *session) ebic(n *engine.Network, losses engine.Losses) float64 {
-	rows, deviance := float64(s.rows.Len()), 0.0
+	rows, deviance := s.rows.EffectiveLen(), 0.0
 	for _, loss := range losses.ByResponse() {
 		if s.rows.Class {
 			deviance += 2 * rows * loss
@@ -156,13 +177,14 @@ func (s *session) ebic(n *engine.Network, losses engine.Losses) float64 {
 
 // dropInputs removes the least important input and refits, while EBIC falls.
 func (s *session) dropInputs(ctx context.Context, best scored) (scored, error) {
-	for round := 0; len(best.net.Inputs) > 0; round++ {
+	for round := 0; len(best.net.Inputs) > len(s.keep); round++ {
 		gradient, err := engine.InputGradient(ctx, best.net, s.rows, s.Workers)
 		if err != nil {
 			return scored{}, err
 		}
 		importance, _ := model.Importance(gradient, s.coding.Coding)
-		weakest := slices.MinFunc(model.Used(best.net, s.coding.Coding), func(a, b int) int { return cmp.Compare(importance[a], importance[b]) })
+		free := slices.DeleteFunc(model.Used(best.net, s.coding.Coding), func(j int) bool { return slices.Contains(s.Keep, s.coding.Inputs[j].Name) })
+		weakest := slices.MinFunc(free, func(a, b int) int { return cmp.Compare(importance[a], importance[b]) })
 		smaller, err := s.bestRefit(ctx, fmt.Sprint("drop/", round), []candidate{best.with(best.net.Without(s.columnsOf([]int{weakest})))})
 		if err != nil || smaller.ebic > best.ebic {
 			return best, err

@@ -18,12 +18,14 @@ func Train(ctx context.Context, r Request) (*model.Model, error) {
 func (s *session) trainOnce(ctx context.Context, hidden []int, lambda float64) (*model.Model, error) {
 	if s.Lambda != nil {
 		lambda = *s.Lambda
+	} else if s.Prior != nil {
+		lambda = 0
 	}
 	j := s.gradientJob(s.rows, s.steps(0.5, 2400, 8000), convex.Penalty{Lasso: lambda})
 	if s.Trainer == model.IRO {
 		j = s.iroJob(s.rows, lambda, true)
 	}
-	j.Ramp, j.Marks = true, 200
+	j.Prior, j.Ramp, j.Marks = s.Prior, true, 200
 	if s.Epochs > 0 {
 		j.Marks = min(j.Marks, s.Epochs)
 	}
@@ -31,6 +33,9 @@ func (s *session) trainOnce(ctx context.Context, hidden []int, lambda float64) (
 	c, err := s.run(ctx, "train", s.fresh("train", nil, hidden), j)
 	if err != nil {
 		return nil, err
+	}
+	if s.Prior != nil {
+		c.net = c.net.Threshold(s.Prior.Threshold())
 	}
 	m, err := s.finish(ctx, c, model.Residual{})
 	if err != nil {

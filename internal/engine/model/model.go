@@ -25,10 +25,13 @@ type Model struct {
 	Loss      []float64       `json:"loss"` // on the training rows, for each response
 	Gradient  engine.Gradient `json:"gradient"`
 	Trace     []engine.Mark   `json:"trace"`
+	Drift     float64         `json:"drift"`     // relative change of the loss over the last third of the last run
+	Variances []float64       `json:"variances"` // of each layer's noise, at the end of training
 	Monitored bool            `json:"monitored,omitempty"`
 
-	Moments  []engine.Moments `json:"moments,omitempty"` // empty for classes, as is Residual
-	Residual Residual         `json:"residual,omitzero"`
+	Moments     []engine.Moments `json:"moments,omitempty"`     // empty for classes, as is Residual
+	Information []float64        `json:"information,omitempty"` // for the delta method; empty above MostForDelta parameters
+	Residual    Residual         `json:"residual,omitzero"`
 
 	Choice   string   `json:"choice,omitempty"` // how this fit was chosen among others
 	Training string   `json:"training"`         // the methods that trained it, in order
@@ -42,6 +45,9 @@ type Residual struct {
 	Freedom  int       `json:"freedom"` // degrees of freedom; 0 if the rows left none
 	HeldOut  bool      `json:"heldOut,omitempty"`
 }
+
+// MostForDelta bounds the parameters for which the delta method's matrix is kept.
+const MostForDelta = 600
 
 // Handle is the underlying type of stonet.Model; see data.Handle.
 type Handle struct{ model *Model }
@@ -86,7 +92,7 @@ func (m *Model) Check() error {
 	if err := m.Network.Check(columns, data.Width(m.Coding.Outputs)); err != nil {
 		return err
 	}
-	if m.Rows < 2 || len(m.Loss) != responses || len(m.Gradient.RMS) != columns || len(m.Gradient.Mean) != columns {
+	if m.Rows < 2 || len(m.Loss) != responses || len(m.Gradient.RMS) != columns || len(m.Gradient.Mean) != columns || len(m.Variances) != len(m.Network.Layers) {
 		return errors.New("the record of the fit does not match the coding")
 	}
 	if m.Coding.Class() {
@@ -94,6 +100,9 @@ func (m *Model) Check() error {
 	}
 	if len(m.Residual.Variance) != responses || slices.Min(m.Residual.Variance) < 0 || m.Residual.Freedom < 0 {
 		return errors.New("the residual variances do not match the responses")
+	}
+	if size := m.Network.Size(); len(m.Information) != 0 && len(m.Information) != size*(size+1)/2 {
+		return errors.New("the information matrix does not match the network")
 	}
 	return m.Network.CheckMoments(m.Moments)
 }

@@ -48,6 +48,35 @@ func (m *Model) Spread(ctx context.Context, rows *data.Matched, r Residual) ([][
 	})
 }
 
+// MeanSpread is Spread for the fitted mean rather than a new observation.
+func (m *Model) MeanSpread(ctx context.Context, rows *data.Matched, r Residual) ([][]float64, error) {
+	var variance func(*engine.Pass) []float64
+	switch {
+	case m.Network.Depth() == 0: // with nothing imputed, Eve's law is the delta method
+		eve, err := engine.NewEve(ctx, m.Network, m.Moments, m.Rows, m.Residual.Variance)
+		if err != nil {
+			return nil, err
+		}
+		variance = eve.Variance
+	case len(m.Information) == 0:
+		return nil, fmt.Errorf("the delta method serves networks of up to %d parameters, and this one has %d; fit with Sparse or smaller Hidden layers", MostForDelta, m.Network.Size())
+	default:
+		delta, err := engine.NewDelta(m.Network, m.Information)
+		if err != nil {
+			return nil, err
+		}
+		variance = delta.Variance
+	}
+	return m.eachRow(ctx, "Computing intervals", rows, len(r.Variance), func(p *engine.Pass, _, to []float64) {
+		for k, v := range variance(p) {
+			if own := m.Residual.Variance[k]; own > 0 {
+				v *= r.Variance[k] / own
+			}
+			to[k] = m.Coding.Outputs[k].Scale[0] * math.Sqrt(v)
+		}
+	})
+}
+
 // ResidualOn estimates the residual variances from rows that m was not fitted to.
 func (m *Model) ResidualOn(ctx context.Context, s *data.Set) (Residual, error) {
 	rows, err := m.Coding.Match(s)

@@ -32,6 +32,12 @@ type Settings struct {
 	Literal    bool              `json:"literal,omitempty"`
 	ColdStart  bool              `json:"coldStart,omitempty"`
 	Lambda     *float64          `json:"lambda,omitempty"`
+	Prior      *engine.Mixture   `json:"prior,omitempty"`
+	Keep       []string          `json:"keep,omitempty"`
+	Sparse     bool              `json:"sparse,omitempty"`
+	Variances  []float64         `json:"variances,omitempty"`
+	StepSizes  []float64         `json:"stepSizes,omitempty"`
+	Rates      []float64         `json:"rates,omitempty"`
 	Epochs     int               `json:"epochs,omitempty"`
 	Batch      int               `json:"batch,omitempty"`
 	Sweeps     int               `json:"sweeps,omitempty"`
@@ -68,7 +74,52 @@ func (s Settings) Check() error {
 			return err
 		}
 	}
-	return errors.Join(CheckSize("the Rate setting", s.Rate), CheckSize("the Noise setting", s.Noise), s.Missing.Check())
+	return errors.Join(CheckSize("the Rate setting", s.Rate), CheckSize("the Noise setting", s.Noise), s.Missing.Check(), s.checkPrior(), s.checkLayers())
+}
+
+func (s Settings) checkPrior() error {
+	switch p := s.Prior; {
+	case p == nil:
+		return nil
+	case s.Linear || s.Trainer == IRO || s.Trainer == Convex:
+		return errors.New("the Mixture penalty is not convex, so IRO and linear models cannot use it; use SGHMC or SGLD with hidden layers, or a Lasso")
+	case !(p.Spike > 0 && p.Slab > p.Spike && !math.IsInf(p.Slab, 0) && p.Share > 0 && p.Share <= 0.5):
+		return fmt.Errorf("the Mixture has Spike %v, Slab %v and Share %v; give 0 < Spike < Slab and 0 < Share ≤ 0.5", p.Spike, p.Slab, p.Share)
+	}
+	return nil
+}
+
+// checkLayers judges the settings that have a number for each layer.
+func (s Settings) checkLayers() error {
+	depth := len(s.Hidden)
+	if s.Hidden == nil && !s.Linear {
+		depth = 2
+	}
+	for _, c := range []struct {
+		name   string
+		values []float64
+		want   int
+	}{{"Variances", s.Variances, depth + 1}, {"StepSizes", s.StepSizes, depth}, {"Rates", s.Rates, depth + 1}} {
+		if c.values != nil && (len(c.values) != c.want || slices.ContainsFunc(c.values, func(v float64) bool { return !(v > 0) || math.IsInf(v, 0) })) {
+			return fmt.Errorf("the %s setting is %v; with %d hidden layers, give %d positive numbers", c.name, c.values, depth, c.want)
+		}
+	}
+	switch {
+	case s.Variances != nil && s.Noise != 0:
+		return errors.New("both Variances and Noise are set; leave one out")
+	case s.StepSizes != nil && (!s.Literal || s.Variances == nil):
+		return errors.New("StepSizes are those of the literal sampler at given variances; set Literal and Variances too")
+	case s.Rates != nil && (s.StepSizes == nil || s.Trainer == IRO || s.Rate != 0):
+		return errors.New("the Rates setting replaces Rate in SGHMC or SGLD, and needs StepSizes; set those, or use Rate alone")
+	}
+	return nil
+}
+
+// Clone returns a copy that shares no list with s. An empty list means none.
+func (s Settings) Clone() Settings {
+	s.Hidden, s.Keep = slices.Clone(s.Hidden), append([]string(nil), s.Keep...)
+	s.Variances, s.StepSizes, s.Rates = append([]float64(nil), s.Variances...), append([]float64(nil), s.StepSizes...), append([]float64(nil), s.Rates...)
+	return s
 }
 
 // CheckSize returns an error unless v is finite and not negative.

@@ -1,0 +1,78 @@
+package stonet
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/number"
+)
+
+// rankGuard keeps a product such as 100·0.55 from rounding up past a whole number.
+const rankGuard = 1e-9
+
+// conformalBound returns the rising scores' element of rank ⌈(n+1)·level⌉, which a
+// new score stays within with at least that probability; or +Inf if there is none.
+func conformalBound(scores []float64, level float64) float64 {
+	rank := max(int(math.Ceil(float64(len(scores)+1)*level-rankGuard)), 1)
+	if rank > len(scores) {
+		return math.Inf(1)
+	}
+	return scores[rank-1]
+}
+
+func tooFewRows(rows int, level float64) string {
+	return fmt.Sprintf("With %s held out, nothing can be excluded at the %s level. Hold out at least %.0f, or lower the level.",
+		number.Count(rows, "row"), number.Percent(level), math.Ceil(level/(1-level)-rankGuard))
+}
+
+func (m *Model) conformalIntervals(ctx context.Context, d *Data, cfg IntervalConfig) (*Intervals, error) {
+	if cfg.Method != Conformal && cfg.Method != SplitConformal {
+		return nil, fmt.Errorf("stonet: IntervalConfig.Method is %s; use Eve, Conformal or SplitConformal", cfg.Method)
+	}
+	if cfg.HeldOut == nil {
+		return nil, fmt.Errorf("stonet: %s intervals need rows that the model was not fitted to; give them as IntervalConfig.HeldOut", cfg.Method)
+	}
+	// The guarantee needs widths that the held-out rows had no part in.
+	own := IntervalConfig{Level: cfg.Level, Method: cfg.Method}
+	deviations := (*model.Model).Spread
+	if cfg.Method == SplitConformal {
+		deviations, own.HeldOut = unitSpread, cfg.HeldOut // which only spares a model the need for its own variance
+	}
+	iv, err := m.intervals(ctx, d, own, cfg.Method.String(), deviations)
+	if err != nil {
+		return nil, err
+	}
+	held, err := m.intervals(ctx, cfg.HeldOut, own, "", deviations)
+	if err != nil {
+		return nil, fmt.Errorf("%w (in IntervalConfig.HeldOut)", err)
+	}
+	for k, h := range held.spreads {
+		var scores []float64
+		for i, y := range h.observed {
+			if miss := math.Abs(y - h.center[i]); !math.IsNaN(miss) {
+				scores = append(scores, miss/max(h.sd[i], math.SmallestNonzeroFloat64))
+			}
+		}
+		if scores == nil {
+			return nil, fmt.Errorf("stonet: no row in IntervalConfig.HeldOut has a value of the response %q; name it in Columns.Response", h.response)
+		}
+		slices.Sort(scores)
+		iv.spreads[k].scores = scores
+		for i, sd := range iv.spreads[k].sd { // an exact fit has no spread, and ∞·0 is NaN
+			iv.spreads[k].sd[i] = max(sd, math.SmallestNonzeroFloat64)
+		}
+	}
+	return iv.derive(iv.Response, iv.Level)
+}
+
+func unitSpread(f *model.Model, _ context.Context, rows *data.Matched, _ model.Residual) ([][]float64, error) {
+	sds := make([][]float64, len(f.Coding.Outputs))
+	for k := range sds {
+		sds[k] = slices.Repeat([]float64{1}, rows.Rows)
+	}
+	return sds, nil
+}

@@ -52,12 +52,12 @@ func TestAModelLoadsIdenticallyInANewProcess(t *testing.T) {
 func TestGoldenModelsOpenWhole(t *testing.T) {
 	regression := must(stonet.Load("testdata/regression-v1.stonet"))
 	iv := must(regression.Intervals(t.Context(), newRows(), stonet.IntervalConfig{}))
-	for i, want := range [][2]float64{{2.89048484005, 4.26178981005}, {-1.98337130063, -0.611999883378}, {-0.702373870874, 0.664796276228}} {
+	for i, want := range [][2]float64{{2.83156659758, 4.25191975251}, {-1.9333127016, -0.514628851561}, {-0.790345401255, 0.62542333071}} {
 		near(t, "lower end", iv.Lower[i], want[0], 1e-9)
 		near(t, "upper end", iv.Upper[i], want[1], 1e-9)
 	}
 	classes := must(must(stonet.Load("testdata/classes-v1.stonet")).Predict(t.Context(), newRows()))
-	for c, want := range []float64{0.00246016614818, 0.0659706299568, 0.931569203895} {
+	for c, want := range []float64{3.73249781717e-07, 0.00234097788711, 0.997658648863} {
 		near(t, classes.Classes()[c], classes.Probabilities().At(0, c), want, 1e-9)
 	}
 

@@ -17,8 +17,8 @@ func Information(ctx context.Context, n *Network, r *Rows, variances []float64) 
 	lower, pass := make([]float64, size*(size+1)/2), n.NewPass()
 	var x, g []float64
 	for i := range sample.Len() {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if i%32 == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 		x = appendConverted(x[:0], sample.X.Row(i))
 		for output := range pass.Forward(x) {

@@ -110,13 +110,22 @@ func evaluatorCases(t *testing.T) (list []transcript) {
 	return list
 }
 
-// TestProgramsPrintWhatNotebooksDo links all the programs as packages of one.
 func TestProgramsPrintWhatNotebooksDo(t *testing.T) {
-	cases := append(evaluatorCases(t), transcripts(t, "testdata/same.txtar")...)
-	required := len(cases) // the rest try the kernel's limits, and may fail or be refused
+	compare(t, append(evaluatorCases(t), transcripts(t, "testdata/same.txtar")...), t.Errorf)
+}
+
+// These notebooks try the kernel's limits, so some fail and some are refused.
+func TestTranscriptsAreRefusedOrPrintTheSame(t *testing.T) {
+	testenv.Study(t)
+	var cases []transcript
 	for _, name := range []string{"cells", "language", "packages", "redeclare"} {
 		cases = append(cases, transcripts(t, "../eval/testdata/"+name+".txtar")...)
 	}
+	compare(t, cases, t.Logf)
+}
+
+// compare runs notebooks and their programs, which it links as packages of one.
+func compare(t *testing.T, cases []transcript, failed func(format string, args ...any)) {
 	files, wants := map[string]string{}, map[int]string{}
 	var imports, mains strings.Builder
 	for i, c := range cases {
@@ -126,9 +135,7 @@ func TestProgramsPrintWhatNotebooksDo(t *testing.T) {
 			want, err = printed(t, c.Notebook)
 		}
 		if err != nil {
-			if t.Logf("%s: %v", c.name, err); i < required {
-				t.Fail()
-			}
+			failed("%s: %v", c.name, err)
 			continue
 		}
 		checkFormat(t, c.name, source)

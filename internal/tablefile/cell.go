@@ -22,7 +22,10 @@ func setOf(words ...string) map[string]bool {
 var (
 	// missingMarkers mean a missing cell in any column.
 	missingMarkers = setOf("NA", "N/A", "n/a", "NaN", "nan", "NAN", "-nan", "<NA>", "NaT", "NULL", "null", `\N`, "?", ".",
-		"#N/A", "#NA", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!", "#NV", "#WERT!")
+		"#N/A", "#NA", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!",
+		// The commonest of these errors in Excel's other languages.
+		"#NV", "#N/D", "#N/B", "#Н/Д", "#WERT!", "#VALEUR!", "#¡VALOR!", "#VALOR!", "#VALORE!", "#WAARDE!", "#ЗНАЧ!",
+		"#ZAHL!", "#NOMBRE!", "#¡NUM!", "#¡DIV/0!", "#DEEL/0!", "#ДЕЛ/0!", "#BEZUG!")
 
 	// gapWords, in any case, are missing among numbers, booleans or dates. Among
 	// text they can be real labels: "None" beside "Mild", "-" beside "+".
@@ -30,6 +33,9 @@ var (
 )
 
 func isGapWord(text string) bool {
+	if len(text) == 2 && text[0] == '.' && unicode.IsLetter(rune(text[1])) {
+		return true // .a to .z, of Stata and SAS
+	}
 	return len(text) <= len("missing") && gapWords[strings.ToLower(text)]
 }
 
@@ -48,6 +54,9 @@ func cleanText(cell string) string {
 	cell = strings.TrimFunc(strings.ReplaceAll(norm.NFC.String(cell), "\u00a0", " "), func(c rune) bool {
 		return unicode.IsSpace(c) || c == 0 || c == '\ufeff' || c == '\u200b'
 	})
+	if inner, ok := strings.CutPrefix(cell, `="`); ok && strings.HasSuffix(inner, `"`) && strings.Count(inner, `"`) == 1 {
+		return inner[:len(inner)-1] // ="007" is how programs keep Excel from dropping zeros
+	}
 	if isFormula(cell) {
 		return strings.TrimPrefix(cell, "'") // the apostrophe that export puts before it
 	}
@@ -61,11 +70,17 @@ func isFormula(text string) bool {
 	return csvtext.Guard(text) != text
 }
 
+// Excel writes booleans in its own language, and always in capitals.
+var (
+	localTrue  = setOf("WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR", "SANT", "PRAWDA", "ИСТИНА")
+	localFalse = setOf("FALSCH", "FAUX", "FALSO", "ONWAAR", "FALSKT", "FAŁSZ", "ЛОЖЬ")
+)
+
 func parseBoolean(text string) (value float64, ok bool) {
-	if strings.EqualFold(text, "true") {
+	if strings.EqualFold(text, "true") || localTrue[text] {
 		return 1, true
 	}
-	return 0, strings.EqualFold(text, "false")
+	return 0, strings.EqualFold(text, "false") || localFalse[text]
 }
 
 // cellKind is what one cell looks like, on its own.

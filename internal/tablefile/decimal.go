@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/stonotes/stonotes/internal/table"
 )
@@ -97,6 +96,9 @@ func (r *reader) numberColumn(s *survey, marks decimalMarks) (*table.Column, err
 		if decimal == ',' && mark == ',' && !marks.comma {
 			r.doubtOn(b.name, "numbers such as 1,234 in %s were read with a decimal comma; if it marks thousands, set ReadConfig.Decimal to '.'")
 		}
+		if decimal == '.' && mark == '.' && !marks.point && marks.delimiter != ',' {
+			r.doubtOn(b.name, "numbers such as 1.234 in %s were read with a decimal point; if it marks thousands, set ReadConfig.Decimal to ','")
+		}
 	}
 
 	var codes, fractions, grouped, provenGroups, accountants bool
@@ -141,40 +143,4 @@ func (r *reader) remarkOnMark(column string, decimal byte, marks decimalMarks) {
 	default:
 		r.noteOn(column, "the numbers in %s have decimal commas")
 	}
-}
-
-// suspectUnits flags a text column that holds amounts of one unit, such as 5% or
-// 70.5 kg. A few whole amounts with letters, such as doses, are left as labels.
-func (r *reader) suspectUnits(b *builder, c *table.Column, marks decimalMarks) {
-	const mostLabels = 10
-	// The column's own amounts overrule what the file says of its mark.
-	for _, decimal := range []byte{cmp.Or(byte(r.opt.Decimal), marks.decide(','), '.'), '.', ','} {
-		amounts, first, measured := b.tallyAmounts(decimal)
-		_, unit := cutUnit(first)
-		if amounts.whole() && unit != "" && (measured || len(c.Levels) > mostLabels || !strings.ContainsFunc(unit, unicode.IsLetter)) {
-			c.Flaw = fmt.Sprintf("%s is a number with a unit; name the column in Columns.Numeric to take its numbers without %q", r.place(b, b.find(first)), unit)
-			c.Numbers = b.spread(amounts.values)
-			return
-		}
-	}
-}
-
-// tallyAmounts reads the levels as amounts of one unit. It also returns the first
-// that shows the unit, and whether any has a fraction.
-func (b *builder) tallyAmounts(decimal byte) (amounts tally, first string, fractions bool) {
-	var only string
-	failed := false
-	amounts = b.tally(func(text string) (float64, bool) {
-		if failed { // spare a long column of words the search
-			return 0, false
-		}
-		amount, unit := cutUnit(text)
-		n := parseSpelled(amount, decimal)
-		if only == "" {
-			first, only = text, unit
-		}
-		fractions, failed = fractions || n.mark != 0, !n.ok || unit != only && unit != ""
-		return n.value, !failed
-	})
-	return amounts, first, fractions
 }

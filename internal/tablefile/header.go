@@ -79,7 +79,10 @@ func (r *reader) namesAreNumbers(h head, p profile) bool {
 	named := len(words) > 0
 	if len(h) > 1 && !named {
 		below, _ := p.compare(h[1])
-		named = countsUp(values) && (len(values) > 1 && !countsUp(below) || h[0].cells[0] == "" && values[0] == "0")
+		start, step := evenSteps(values)
+		numbered := start == 1 && step == 1 && len(values) > 2 && slices.ContainsFunc(below, isFraction)
+		named = numbered && p.kinds[0] == textCell ||
+			countsUp(values) && (len(values) > 1 && !countsUp(below) || h[0].cells[0] == "" && values[0] == "0")
 	}
 	if named && len(values) > 0 {
 		r.doubt("line %d was taken for the header although it holds numbers; if it is data, set ReadConfig.Header to NoHeader", h[0].line)
@@ -89,7 +92,16 @@ func (r *reader) namesAreNumbers(h head, p profile) bool {
 
 func countsUp(cells []string) bool {
 	const firstWavelength, lastYear = 200, 2200
-	var start, step float64
+	start, step := evenSteps(cells)
+	if start == 0 {
+		return step == 1 || len(cells) == 1
+	}
+	return start >= firstWavelength && start <= lastYear && step > 0 && (step == 1 || len(cells) > 2)
+}
+
+// evenSteps returns the first of evenly spaced numbers and their step, or NaN.
+func evenSteps(cells []string) (start, step float64) {
+	start = math.NaN()
 	for i, cell := range cells {
 		p, ok := parsePlain([]byte(cell))
 		switch i {
@@ -98,17 +110,12 @@ func countsUp(cells []string) bool {
 		case 1:
 			step = p.value - start
 		}
-		if !ok || p.mark != 0 || p.value != start+float64(i)*step {
-			return false
+		// A row of data often starts with 0.0; names from 0 are whole.
+		if !ok || start == 0 && p.mark != 0 || math.Abs(start+float64(i)*step-p.value) > 1e-6 {
+			return math.NaN(), math.NaN()
 		}
 	}
-	switch {
-	case len(cells) == 0:
-		return false
-	case start == 0:
-		return step == 1 || len(cells) == 1
-	}
-	return start >= firstWavelength && start <= lastYear && step > 0 && (step == 1 || len(cells) > 2)
+	return start, step
 }
 
 // alignHeader returns the header h[0] with one cell for each column.
@@ -121,7 +128,7 @@ func alignHeader(h head, p profile, delimiter byte) row {
 	cells[0] = strings.TrimPrefix(cells[0], "# ")
 	// R leaves out the corner above its row names. Between commas that could as
 	// well be an unquoted decimal comma, so the names must be in quotes there.
-	if len(cells) == p.width-1 && len(h) > 1 && p.kinds[p.width-1] != missingCell && (h[1].quoted || delimiter != ',') {
+	if len(cells) == p.width-1 && len(h) > 1 && slices.ContainsFunc(h[1:], row.endsFilled) && (h[1].quoted || delimiter != ',') {
 		labels := make([]string, len(h)-1)
 		for i, r := range h[1:] {
 			labels[i] = r.cells[0]
@@ -133,6 +140,8 @@ func alignHeader(h head, p profile, delimiter byte) row {
 	header.cells = cells
 	return header
 }
+
+func (r row) endsFilled() bool { return r.cells[len(r.cells)-1] != "" }
 
 func isFraction(cell string) bool {
 	p, ok := parsePlain([]byte(cell))

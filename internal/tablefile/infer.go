@@ -82,6 +82,8 @@ func (r *reader) inferColumn(s *survey, marks decimalMarks) (*table.Column, erro
 		c.Flaw = r.strayFlaw(b, booleans, "true or false")
 	case dates.most():
 		c.Flaw = r.strayFlaw(b, dates, "a date")
+	case dates.stray != nil && startsWithDate(dates.stray.text) && startsWithDate(c.Levels[0]):
+		c.Flaw = r.place(b, dates.stray) + " is a date with a time or a zone that cannot be read; write it as 2024-01-31 13:05:00+01:00"
 	default:
 		r.suspectUnits(b, c, marks)
 		r.suspectLabels(b, c)

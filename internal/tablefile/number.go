@@ -89,15 +89,3 @@ func formatNumber(v float64, decimal byte, padded bool) string {
 	}
 	return text
 }
-
-// quantity matches a number with a currency before it or a unit after it.
-var quantity = regexp.MustCompile(`^([-−]?)(\p{Sc}?)\s?([-+−]?[\d.,](?:[\d.,'\x{a0}\x{202f} ]*\d)?)[\s\x{a0}\x{202f}]?(|[%‰\p{Sc}]|[\pL°][\pL/²³]{0,7})$`)
-
-// cutUnit splits "5%", "$5" or "70.5 kg" into the number and its unit.
-func cutUnit(text string) (amount, unit string) {
-	parts := quantity.FindStringSubmatch(text)
-	if parts == nil {
-		return "", ""
-	}
-	return parts[1] + parts[3], parts[2] + parts[4]
-}

@@ -195,14 +195,17 @@ func (s *scanner) splitQuoted(line []byte) (err error) {
 
 // readQuoted takes the text up to the closing quote and returns the rest of its line.
 func (s *scanner) readQuoted(line []byte) (rest []byte, err error) {
-	for opened := s.line; len(s.unquoted) <= s.limits.LineBytes; {
+	for opened, escapes := s.line, false; len(s.unquoted) <= s.limits.LineBytes; {
 		text, after, found := bytes.Cut(line, []byte(`"`))
 		s.unquoted = append(s.unquoted, text...)
+		doubled := bytes.HasPrefix(after, []byte(`"`))
 		switch {
-		case found && bytes.HasPrefix(after, []byte(`"`)):
+		case found && bytes.HasSuffix(text, []byte(`\`)) && (escapes || !doubled && s.goesOn(after)):
+			s.unquoted[len(s.unquoted)-1], line, escapes = '"', after, true // as R's write.table escapes it
+		case doubled:
 			s.unquoted, line = append(s.unquoted, '"'), after[1:]
 		case found:
-			torn := len(trim(after[:s.cellEnd(after)])) > 0
+			torn := s.goesOn(after)
 			if s.record.torn = s.record.torn || torn; torn && s.line > opened {
 				return nil, s.strayQuote(opened) // it has swallowed rows up to some other quote
 			}
@@ -218,6 +221,9 @@ func (s *scanner) readQuoted(line []byte) (rest []byte, err error) {
 	}
 	return nil, s.tooLong(s.record.line)
 }
+
+// goesOn reports whether rest has more text before the next delimiter.
+func (s *scanner) goesOn(rest []byte) bool { return len(trim(rest[:s.cellEnd(rest)])) > 0 }
 
 func (s *scanner) strayQuote(line int) error {
 	return fmt.Errorf(`%s line %d: a quote opens and is not closed; close it, and double any quote inside the text ("")`, s.source, line)

@@ -68,5 +68,8 @@ func (p profile) hasLabels(r row) bool {
 // areDescriptions tells a line of different words from a row of data that says
 // "n.d." throughout, or "<0.1".
 func areDescriptions(words []string) bool {
-	return distinct(words) > 1 && (areUnits(words) || !strings.ContainsAny(strings.Join(words, ""), "0123456789"))
+	isValue := func(text string) bool { return strings.ContainsAny(text, "0123456789") && !longWord.MatchString(text) }
+	return distinct(words) > 1 && (areUnits(words) || !slices.ContainsFunc(words, isValue))
 }
+
+var longWord = regexp.MustCompile(`\pL{4}.*[ "]|[ "].*\pL{4}`)

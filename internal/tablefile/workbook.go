@@ -159,7 +159,8 @@ func (r *reader) respell(s *sheet) error {
 		left, top, _ := excelize.CellNameToCoordinates(area.GetStartAxis()) // a bad name gives -1
 		_, bottom, _ := excelize.CellNameToCoordinates(area.GetEndAxis())
 		for i := top; top > 0 && i < min(bottom, len(s.rows)) && left <= len(s.rows[top-1]); i++ {
-			if left <= len(s.rows[i]) {
+			if len(s.rows[i]) > 0 { // a row stops at its last filled cell
+				s.rows[i] = append(s.rows[i], make([]string, max(left-len(s.rows[i]), 0))...)
 				s.rows[i][left-1] = s.rows[top-1][left-1]
 			}
 		}

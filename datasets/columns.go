@@ -15,6 +15,7 @@ type Columns struct {
 	OtherResponses []string // further responses, modelled together with Response
 	Treatment      string   // "" means none
 	Group          string   // rows with the same value stay together in splits and folds; "" means none
+	Weight         string   // numbers that multiply the rows' losses, such as sampling weights; "" weighs all alike
 
 	Predictors []string // nil means every column with no other role, except row names
 	Exclude    []string // columns to leave out of that
@@ -44,6 +45,7 @@ func (cols Columns) roles(t *table.Table) (map[string]string, error) {
 		{"response", cols.responses()},
 		{"treatment", optional(cols.Treatment)},
 		{"group", optional(cols.Group)},
+		{"weight", optional(cols.Weight)},
 		{"covariate", cols.Predictors},
 		{"excluded", cols.Exclude},
 	} {
@@ -56,7 +58,7 @@ func (cols Columns) roles(t *table.Table) (map[string]string, error) {
 				return nil, err
 			}
 			switch old := roles[name]; {
-			case old == "", role == "excluded" && (old == role || old == "group"):
+			case old == "", role == "excluded" && (old == role || old == "group" || old == "weight"):
 			case old == role:
 				return nil, fmt.Errorf("%q is listed twice as %s; list it once", name, role)
 			default:

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/internal/table"
+	"github.com/stonotes/stonotes/internal/tablefile"
 	"github.com/stonotes/stonotes/stonet"
 )
 
@@ -43,11 +44,13 @@ func (t *Table) Frame() dataframe.DataFrame {
 }
 
 // FromFrame returns a copy of a gota data frame, or the error that the frame
-// carries. Empty text counts as missing.
+// carries. Empty text counts as missing. Dates as [Table.Frame] writes them are
+// dates again, and numbers with a stray cell carry a warning, as from [Read].
 func FromFrame(frame dataframe.DataFrame) (*Table, error) {
 	if frame.Err != nil {
 		return nil, fail(fmt.Errorf("the data frame carries an error: %w", frame.Err))
 	}
+	const source = "the data frame"
 	var columns []*table.Column
 	for _, name := range frame.Names() {
 		switch s := frame.Col(name); s.Type() {
@@ -58,14 +61,15 @@ func FromFrame(frame dataframe.DataFrame) (*Table, error) {
 					cells[row] = ""
 				}
 			}
-			columns = append(columns, table.NewText(name, cells))
+			columns = append(columns, tablefile.FromText(source, name, cells))
 		case series.Bool:
 			columns = append(columns, &table.Column{Name: name, Kind: table.Boolean, Values: s.Float()})
 		default:
 			columns = append(columns, &table.Column{Name: name, Values: s.Float()})
 		}
 	}
-	return wrap(extend(&table.Table{Source: "the data frame"}, columns))
+	tablefile.MarkRowNames(columns)
+	return wrap(extend(&table.Table{Source: source}, columns))
 }
 
 // Matrix returns the named columns as a matrix, or all of them if none is named.
@@ -127,15 +131,29 @@ func (t *Table) WithResult(r stonet.Result) (*Table, error) {
 		return nil, fail(errors.New("the result is nil"))
 	}
 	taken := table.NewNames(t.Names())
-	var columns []*table.Column
-	for _, c := range r.Summary().Table {
-		if name := taken.Claim(c.Name); c.Text != nil {
-			columns = append(columns, table.NewText(name, c.Text))
-		} else {
-			columns = append(columns, &table.Column{Name: name, Values: slices.Clone(c.Numbers)})
-		}
+	columns := columnsOf(r)
+	for _, c := range columns {
+		c.Name = taken.Claim(c.Name)
 	}
 	return wrap(extend(t.content(), columns))
+}
+
+// columnsOf returns the columns of a result, which the caller may rename.
+func columnsOf(r stonet.Result) (columns []*table.Column) {
+	if other, ok := r.(*Table); ok { // its summary would turn dates and booleans into text
+		for _, c := range other.content().Columns {
+			columns = append(columns, new(*c))
+		}
+		return columns
+	}
+	for _, c := range r.Summary().Table {
+		if c.Text != nil {
+			columns = append(columns, table.NewText(c.Name, c.Text))
+		} else {
+			columns = append(columns, &table.Column{Name: c.Name, Values: slices.Clone(c.Numbers)})
+		}
+	}
+	return columns
 }
 
 // extend returns t with more columns, after checking their names and lengths.

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -16,7 +17,8 @@ import (
 
 // Data gives the columns their roles and returns what the estimators take. Text
 // and booleans become categories that keep their labels, dates become days since
-// 1970-01-01, and missing cells stay missing.
+// 1970-01-01, and missing cells stay missing. The table's warnings become notes
+// of the data, and so of its models.
 //
 // A column that looks like numbers but for a few cells is an error that names
 // the first of them, as is an infinite value. With no Response the rows are for
@@ -28,6 +30,7 @@ func (t *Table) Data(cols Columns) (*stonet.Data, error) {
 	}
 	b := dataBuilder{table: t.content(), cols: cols, cfg: stonet.DataConfig{
 		Responses: cols.responses(), Treatment: cols.Treatment, Levels: map[string][]string{},
+		Notes: slices.Clone(t.content().Doubts),
 	}}
 	x, y, err := b.build()
 	if err != nil {
@@ -64,7 +67,7 @@ func (b *dataBuilder) build() (x, y mat.Matrix, err error) {
 	if slices.Contains(b.cols.Numeric, b.cols.Response) {
 		b.cfg.Response = stonet.NumberResponse
 	}
-	return x, y, b.groups()
+	return x, y, cmp.Or(b.groups(), b.weights())
 }
 
 func (b *dataBuilder) predictors(roles map[string]string) []string {
@@ -104,6 +107,24 @@ func (b *dataBuilder) groups() error {
 	return nil
 }
 
+func (b *dataBuilder) weights() error {
+	if b.cols.Weight == "" {
+		return nil
+	}
+	c, err := b.table.Column(b.cols.Weight)
+	if err == nil {
+		c, err = asNumbers(b.table, c)
+	}
+	if err != nil {
+		return err
+	}
+	if row := slices.IndexFunc(c.Values, func(w float64) bool { return !(w >= 0) || math.IsInf(w, 1) }); row >= 0 {
+		return fmt.Errorf("%s: the weight is %s; give every row a finite weight of 0 or more", place(b.table, c, row), cmp.Or(c.Label(row), "missing"))
+	}
+	b.cfg.Weights = c.Values
+	return nil
+}
+
 // matrix converts the named columns and records the levels of the categories.
 func (b *dataBuilder) matrix(names []string) (mat.Matrix, error) {
 	byName := make(map[string]*table.Column, len(b.table.Columns))
@@ -134,6 +155,9 @@ func (b *dataBuilder) convert(c *table.Column) (*table.Column, error) {
 	case slices.Contains(b.cols.Categorical, c.Name):
 		return c.Categories(), nil
 	case c.Kind == table.Text && !numeric && (c.Flaw == "" || lenient):
+		if c.Flaw != "" {
+			b.note("%s.", c.Flaw)
+		}
 		return c, nil
 	case c.Flaw != "" && !lenient && (c.Kind == table.Number || !numeric):
 		return nil, fmt.Errorf("%s; or name the column in Columns.Categorical or Columns.Exclude", c.Flaw)

@@ -204,3 +204,36 @@ func TestRowsToPredictAreMatchedByNameAndLabel(t *testing.T) {
 	_, err = predict("x,zip,smoker\n1,77777,true")
 	wantError(t, err, `"zip"`, "77777")
 }
+
+func TestWeightsReachTheFit(t *testing.T) {
+	// At each x, the weighted mean of y is x + 3.
+	file := "y,x,w\n"
+	for x := range 20 {
+		file += fmt.Sprintf("%d,%d,1\n%d,%[2]d,3\n", x, x, x+4)
+	}
+	d := must(tableOf(t, file).Data(columns{Response: "y", Weight: "w"}))
+	model := must(stonet.Train(t.Context(), d, stonet.Config{Linear: true, Penalty: stonet.NoPenalty()}))
+	near(t, "prediction", must(model.Predict(t.Context(), must(tableOf(t, "x\n10").Data(columns{})))).Values()[0], 13, 0.05)
+
+	for cell, want := range map[string]string{"": "the weight is missing", "-1": "the weight is -1", "heavy": `"heavy" is not a number`} {
+		_, err := tableOf(t, "y,x,w\n1,2,1\n2,3,1\n3,4,"+cell).Data(columns{Response: "y", Weight: "w"})
+		wantError(t, err, `column "w"`, want)
+	}
+}
+
+func TestWarningsFollowTheData(t *testing.T) {
+	wantText(t, must(tableOf(t, "g,y\na,1\nb,2\ntotal,3").Data(columns{Response: "y"})).String(), "Skipped line 4")
+	wantText(t, must(tableOf(t, "x,day\n1,03/04/2024").Data(columns{})).String(), "ReadConfig.Dates")
+}
+
+func TestTypesSurviveAFrameAndAJoin(t *testing.T) {
+	table := tableOf(t, ",y,day,b,dose\n0,1,2024-01-31,TRUE,1\n1,2,,false,2\n2,3,2024-02-01 10:30,true,n.d.")
+	for _, copied := range []*datasets.Table{must(datasets.FromFrame(table.Frame())), must(new(datasets.Table).WithResult(table))} {
+		wantTable(t, copied, spell(table))
+		_, err := copied.Data(columns{Response: "y"})
+		wantError(t, err, `"n.d." is not a number`)
+		if got := must(copied.Data(columns{Response: "y", Exclude: []string{"dose"}})).Predictors(); !slices.Equal(got, []string{"day", "b"}) {
+			t.Errorf("the predictors are %q", got)
+		}
+	}
+}

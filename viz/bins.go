@@ -55,18 +55,16 @@ func binEdges(sorted []float64, scale figure.Scale, asked, most int) []float64 {
 	}
 	size := max(-low, high)
 	if high-low <= 1e-12*size || size < 1e-290 { // as good as constant
-		half := max(size/20, 0.5)
-		if scale == figure.Date {
+		half := size / 20
+		if allWhole(sorted) && size < 1e9 || size < 1e-290 {
 			half = 0.5
-		} else if size >= 1e-290 && scale != figure.Count {
-			half = size / 20
 		}
 		return []float64{max(low-half, -math.MaxFloat64), min(high+half, math.MaxFloat64)}
 	}
 	if asked == 0 {
 		asked = min(binCount(sorted), most)
 		if size < 1e300 {
-			return roundEdges(low, high, asked, allWhole(sorted) && size < 1e15)
+			return evenEdges(sorted, asked)
 		}
 	}
 	edges := make([]float64, asked+1)
@@ -77,8 +75,46 @@ func binEdges(sorted []float64, scale figure.Scale, asked, most int) []float64 {
 	return edges
 }
 
-// roundEdges returns about count bins with round edges. Those for whole numbers
-// hold equally many each, or else the counts would alternate for no reason.
+// evenEdges returns about count bins. If the values lie on a lattice, as rounded
+// ones do, each bin spans equally many of its points; otherwise the counts would
+// alternate for no reason.
+func evenEdges(sorted []float64, count int) []float64 {
+	low, high := sorted[0], sorted[len(sorted)-1]
+	edges := roundEdges(low, high, count, allWhole(sorted) && max(-low, high) < 1e15)
+	step := latticeStep(sorted)
+	points := (edges[1] - edges[0]) / step
+	if points > 20 || points > 0.5 && math.Abs(points-math.Round(points)) < 1e-6 {
+		return edges
+	}
+	width := step * max(math.Round(points), 1)
+	for edges = []float64{low - step/2}; edges[len(edges)-1] <= high; {
+		edges = append(edges, edges[0]+width*float64(len(edges)))
+	}
+	return edges
+}
+
+// latticeStep returns the step of which all differences between the sorted values
+// are multiples, or zero. It takes five different values to show one.
+func latticeStep(sorted []float64) float64 {
+	distinct := slices.Compact(slices.Clone(sorted))
+	if len(distinct) < 5 {
+		return 0
+	}
+	width := distinct[len(distinct)-1] - distinct[0]
+	step := width
+	for i := 1; i < len(distinct); i++ {
+		step = min(step, distinct[i]-distinct[i-1])
+	}
+	step = width / math.Round(width/step)
+	for _, v := range distinct {
+		if steps := (v - distinct[0]) / step; !(math.Abs(steps-math.Round(steps)) < 0.05) {
+			return 0
+		}
+	}
+	return step
+}
+
+// roundEdges returns about count bins with round edges, or edges between whole numbers.
 func roundEdges(low, high float64, count int, whole bool) []float64 {
 	rough, shift := (high-low)/float64(count), 0.0
 	if whole {

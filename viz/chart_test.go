@@ -78,10 +78,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		return iv
 	}
 	good := fakeIntervals(2, 2)
-	for _, c := range []struct {
-		chart *viz.Chart
-		want  string
-	}{
+	refused(t, []refusal{
 		{nil, "chart is empty"},
 		{new(viz.Chart).Title("t"), "chart is empty"},
 		{viz.SelectionPath(nil), "is nil"},
@@ -115,18 +112,27 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{viz.Coverage(intervals(func(iv *stonet.Intervals) { iv.Level = 95 })), "Level is 95"},
 		{viz.Coverage(good, slices.Repeat([]*stonet.Intervals{good}, 10)...), "at most 10"},
 		{viz.Coverage(good, good).Names("one"), "needs 2 names, but Names gave 1"},
+		{viz.Coverage(&stonet.Intervals{Kind: "mean", Level: 0.9}), "set Observed to the true means"},
+		{viz.MSEPath(path(func(p *stonet.Path) { p.ValidationSE = []float64{1} })), "ValidationSE has length 1"},
+		{viz.Network(nil), "is nil"},
+		{viz.Network(&stonet.Structure{}), "needs a layer of inputs"},
+		{viz.Network(&stonet.Structure{Nodes: [][]string{{"x"}, {"y"}}, Connections: []stonet.Connection{{To: 1}}}), "Connections[0]"},
+		{viz.Network(dense(1, 1)).MarkX(0, ""), "no axis of numbers"},
+		{viz.Dependence(nil), "is nil"},
+		{viz.Dependence(&stonet.Dependence{}), "is empty"},
+		{viz.Dependence(&stonet.Dependence{Grid: []float64{2, 1}}), "not a rising list"},
+		{viz.Dependence(&stonet.Dependence{Levels: []string{"a"}, Outputs: []string{"y"}, Mean: [][]float64{{1, 2}}}), "Mean[0] has length 2"},
+		{viz.Dependence(&stonet.Dependence{Grid: []float64{1}, Outputs: []string{"y"}, Mean: [][]float64{{nan}}}), "diverged"},
+		{viz.Frequencies(nil), "is nil"},
+		{viz.Frequencies(&stonet.Frequencies{Inputs: []string{"x"}}), "Share has length 0"},
+		{viz.Frequencies(&stonet.Frequencies{Inputs: []string{"x"}, Share: []float64{60}}), "Share[0] is 60"},
+		{viz.Chains(nil), "is nil"},
+		{viz.Chains(&stonet.Diagnosis{}), "imputes no latent variables"},
+		{viz.Chains(&stonet.Diagnosis{Chains: []stonet.Chain{{Values: []float64{nan}}}}), "diverged"},
 		{viz.Intervals(good).Names("one"), "nothing for Names"},
 		{viz.Intervals(good).Size(600, 400), "inches from 2 to 20"},
 		{viz.Intervals(good).Size(nan, 4), "inches from 2 to 20"},
-	} {
-		_, plotErr := c.chart.Plot()
-		_, pngErr := c.chart.PNG()
-		for _, err := range []error{plotErr, pngErr, c.chart.Save(filepath.Join(t.TempDir(), "c.pdf")), errors.New(c.chart.String())} {
-			if err == nil || !strings.HasPrefix(err.Error(), "viz: ") || !strings.Contains(err.Error(), c.want) {
-				t.Errorf("got %v, want an error with %q", err, c.want)
-			}
-		}
-	}
+	})
 }
 
 func TestFailedSaveKeepsTheOldFile(t *testing.T) {
@@ -165,8 +171,20 @@ func TestAnyNumbers(t *testing.T) {
 			iv.Lower, iv.Upper = append(iv.Lower, min(a[i], b[i])), append(iv.Upper, max(a[i], b[i]))
 			importance = append(importance, stonet.Importance{Input: "u", RMS: a[i], Mean: b[i]})
 		}
-		path.Mean = path.RMS
+		path.Mean, path.ValidationSE = path.RMS, a
+		frame, network := frameOf(numbers("a", a...), numbers("b", b...), numbers("c", c...)), dense(n, 1)
+		for i := range n {
+			network.Connections[i].Weight = a[i]
+		}
+		general := []*viz.Chart{
+			viz.Scatter(frame, "a", "b", "c"), viz.Line(frame, "a", "b"), viz.Histogram(frame, "a", "b"), viz.Box(frame, "a").By("b"), viz.Box(frame, "a"),
+			viz.HeatMap(frame, "a", "b", "c"), viz.HeatMap(frame, "a", "b", "").Bins(2),
+			viz.Dependence(&stonet.Dependence{Grid: slices.Sorted(slices.Values(a)), Outputs: []string{"y"}, Mean: [][]float64{b}, Quantiles: c}),
+			viz.Chains(&stonet.Diagnosis{Chains: []stonet.Chain{{Values: a}}, Sweeps: 2}),
+		}
+		one := rapid.SampledFrom(general).Draw(t, "chart")
 		for _, chart := range []*viz.Chart{
+			one, one.LogX(), one.LogY(), viz.Network(network),
 			viz.SignedPath(path), viz.MSEPath(path), viz.MSEPath(stonet.Trace{Epoch: a, Train: b}),
 			viz.Importance(importance), viz.Intervals(iv), viz.Coverage(iv),
 		} {

@@ -2,6 +2,7 @@ package viz
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -21,6 +22,7 @@ var usualLevels = []float64{0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}
 //
 // A model's intervals are recomputed at levels from 50% to 99%; intervals made
 // by hand give one point. Up to ten can be compared, and named with [Chart.Names].
+// Intervals for the mean need the true means of a simulation as their Observed.
 func Coverage(iv *stonet.Intervals, more ...*stonet.Intervals) *Chart {
 	all := append([]*stonet.Intervals{iv}, more...)
 	return &Chart{what: "the coverage", takes: []option{optNames}, build: func(o options) (*figure.Figure, error) {
@@ -42,6 +44,10 @@ func Coverage(iv *stonet.Intervals, more ...*stonet.Intervals) *Chart {
 			return nil, err
 		}
 		f := coverageFigure(series, names)
+		f.Title = "Coverage of the intervals"
+		if !slices.ContainsFunc(all, func(other *stonet.Intervals) bool { return kindOf(other) != kindOf(iv) }) {
+			f.Title = "Coverage of the " + kindOf(iv)
+		}
 		if len(all) == 1 {
 			f.Subtitle = coverageLine(iv, "Covered at "+number.Percent(iv.Level))
 		}
@@ -58,7 +64,10 @@ func coverageByLevel(iv *stonet.Intervals) ([]stonet.Coverage, error) {
 	if !isLevel(iv.Level) {
 		return nil, fmt.Errorf("its Level is %v; give a share between 0 and 1, such as 0.95", iv.Level)
 	}
-	own, err := iv.Coverage()
+	if iv.Kind == meanKind && iv.Observed == nil {
+		return nil, errors.New("intervals for the mean have no observed values; in a simulation, set Observed to the true means")
+	}
+	own, err := iv.CoverageOf(iv.Observed)
 	if err != nil {
 		return nil, err
 	}
@@ -73,10 +82,9 @@ func coverageByLevel(iv *stonet.Intervals) ([]stonet.Coverage, error) {
 		}
 		other, err := iv.AtLevel(level)
 		if err != nil {
-			continue // too few rows to calibrate so high a level
+			return nil, err
 		}
-		other.Observed = iv.Observed
-		c, err := other.Coverage()
+		c, err := other.CoverageOf(iv.Observed)
 		if err != nil {
 			return nil, err
 		}
@@ -89,32 +97,33 @@ func coverageByLevel(iv *stonet.Intervals) ([]stonet.Coverage, error) {
 // sameValues is slices.Equal with NaN equal to itself.
 func sameValues(a, b []float64) bool { return slices.Compare(a, b) == 0 }
 
-// coverageNames uses the responses' names if they tell the intervals apart.
+// coverageNames uses the responses' names, or the kinds, if they tell the intervals apart.
 func coverageNames(all []*stonet.Intervals) []string {
 	if len(all) == 1 {
 		return []string{"Observed"}
 	}
-	names := make([]string, len(all))
+	var responses, kinds, numbered []string
 	for k, iv := range all {
-		names[k] = iv.Response
+		responses, kinds = append(responses, iv.Response), append(kinds, capitalize(kindOf(iv)))
+		numbered = append(numbered, fmt.Sprintf("Intervals %d", k+1))
 	}
-	if distinct := slices.Compact(slices.Sorted(slices.Values(names))); len(distinct) < len(all) || distinct[0] == "" {
-		for k := range names {
-			names[k] = fmt.Sprintf("Intervals %d", k+1)
+	for _, names := range [][]string{responses, kinds} {
+		if distinct := slices.Compact(slices.Sorted(slices.Values(names))); len(distinct) == len(all) && distinct[0] != "" {
+			return names
 		}
 	}
-	return names
+	return numbered
 }
 
 func coverageFigure(series [][]stonet.Coverage, names []string) *figure.Figure {
 	f := &figure.Figure{
-		Title: "Coverage of the prediction intervals",
 		X:     figure.Axis{Label: "Nominal level", Scale: figure.Percent},
 		Y:     figure.Axis{Label: "Observed coverage", Scale: figure.Percent},
 		Notes: []string{"Bars are 95% Wilson intervals. Below the line, intervals are too narrow."},
 	}
 	// The line starts at 50% or lower, so that no zoom inflates a small gap.
 	diagonal := []float64{usualLevels[0], 1}
+	var unbounded []float64
 	for k, points := range series {
 		shift := 3.5 * (vg.Length(k) - vg.Length(len(series)-1)/2) / max(1, vg.Length(len(series))/4)
 		bars := figure.Ranges{Color: figure.Palette[k], Width: 1, Cap: 2, Shift: shift}
@@ -124,15 +133,21 @@ func coverageFigure(series [][]stonet.Coverage, names []string) *figure.Figure {
 			bars.X, bars.Low, bars.High = append(bars.X, c.Level), append(bars.Low, low), append(bars.High, high)
 			dots.X, dots.Y = append(dots.X, c.Level), append(dots.Y, c.Share)
 			diagonal[0] = min(diagonal[0], c.Level)
+			if math.IsInf(c.MeanWidth, 0) {
+				unbounded = append(unbounded, c.Level)
+			}
 		}
 		f.Add(names[k], bars, dots)
+	}
+	if unbounded != nil {
+		f.Notes = append(f.Notes, fmt.Sprintf("From the level %s some intervals are infinite, and cover for that reason alone.", number.Percent(slices.Min(unbounded))))
 	}
 	if len(series) > 1 {
 		f.Notes = append(f.Notes, "Points at the same level are set side by side.")
 	}
 	line := figure.Line{X: diagonal, Y: diagonal, Color: figure.Slate, Width: 0.8, Dashed: true}
 	f.Layers = slices.Insert(f.Layers, 0, figure.Layer(line))
-	f.Key = append(f.Key, figure.Entry{Name: "Exact coverage", Layers: []figure.Layer{line}})
+	f.Explain("Exact coverage", line)
 	return f
 }
 

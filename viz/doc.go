@@ -9,5 +9,8 @@
 // drawn only in part, such as a curve with missing values, gives a chart with a
 // note under it that says what was left out.
 //
+// [Scatter], [Line], [Histogram], [Box] and [HeatMap] draw the columns of a data
+// frame, which [Frame] makes of any result.
+//
 // [Table] renders any result as HTML, text, CSV or LaTeX.
 package viz

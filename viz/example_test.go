@@ -15,7 +15,7 @@ import (
 	"github.com/stonotes/stonotes/viz"
 )
 
-// Results usually come from stonet.FitPath and Model.Intervals.
+// Results usually come from stonet.FitPath, stonet.Stability and the methods of a model.
 var (
 	examplePath = &stonet.Path{
 		Inputs: []string{"dose", "age"},
@@ -31,6 +31,9 @@ var (
 		Upper:    []float64{130, 145, 138, 151},
 		Observed: []float64{124, 149, 119, 140},
 	}
+	exampleDependence  = &stonet.Dependence{Input: "dose", Grid: []float64{0, 5, 10}, Outputs: []string{"pressure"}, Mean: [][]float64{{140, 128, 125}}, Quantiles: []float64{2, 7}}
+	exampleFrequencies = &stonet.Frequencies{Inputs: []string{"dose", "age"}, Share: []float64{1, 0.4}, Resamples: 50}
+	exampleDiagnosis   = &stonet.Diagnosis{Sweeps: 2, Chains: []stonet.Chain{{Name: "residual", Values: []float64{2, 1.1, 1, 1}}}}
 )
 
 func ExampleSelectionPath() {
@@ -88,6 +91,33 @@ func ExampleCoverage() {
 	// Output:
 	// drawn: true
 	// drawn: false
+}
+
+func ExampleNetwork() {
+	fmt.Println(viz.Network(&stonet.Structure{
+		Nodes:       [][]string{{"dose", "age"}, {"pressure"}},
+		Connections: []stonet.Connection{{From: 0, Weight: -0.8}, {From: 1, Weight: 0.2}},
+	}))
+	// Output:
+	// Chart: Network. 2 connections. Width shows a weight's size within its layer.
+}
+
+func ExampleDependence() {
+	fmt.Println(viz.Dependence(exampleDependence))
+	// Output:
+	// Chart: Partial dependence on dose. Mean prediction of pressure against dose.
+}
+
+func ExampleFrequencies() {
+	fmt.Println(viz.Frequencies(exampleFrequencies).MarkX(0.6, "Threshold"))
+	// Output:
+	// Chart: Selection frequencies. Over 50 resamples. Resamples in which the input was selected.
+}
+
+func ExampleChains() {
+	fmt.Println(viz.Chains(exampleDiagnosis))
+	// Output:
+	// Chart: Latent chains. Mean square against Sweep.
 }
 
 func ExampleChart_Save() {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
@@ -25,6 +26,8 @@ const (
 	blue       = "#0072B2"
 	vermillion = "#D55E00"
 	paleBlue   = "#A9CFE8"
+	slate      = "#595959"
+	ink        = "#1A1A1A"
 )
 
 var nan, inf = math.NaN(), math.Inf(1)
@@ -146,6 +149,7 @@ func drawn(t *testing.T, c *viz.Chart) drawing {
 		if strings.Contains(e.D, "NaN") || strings.Contains(e.D, "Inf") || math.IsNaN(e.X+e.Y) {
 			t.Fatalf("an element has no position: %+v", e)
 		}
+		e.Text = strings.TrimSpace(e.Text)
 		*list = append(*list, e)
 	}
 }
@@ -181,7 +185,13 @@ func (d drawing) styled(parts ...string) []element {
 	})
 }
 
-func plotOf(t *testing.T, c *viz.Chart) *plot.Plot {
+// A fataler is a test, or one trial of a property.
+type fataler interface {
+	Helper()
+	Fatal(args ...any)
+}
+
+func plotOf(t fataler, c *viz.Chart) *plot.Plot {
 	t.Helper()
 	p, err := c.Plot()
 	if err != nil {
@@ -200,9 +210,49 @@ func tickLabels(a plot.Axis) []string {
 	return labels
 }
 
+// hasCell checks for a text below a column's name and level with a row's.
+func (d drawing) hasCell(t *testing.T, column, row, text string) {
+	t.Helper()
+	find := func(name string) element {
+		return d.texts[slices.IndexFunc(d.texts, func(e element) bool { return e.Text == name })]
+	}
+	if !slices.ContainsFunc(d.starting(text), func(e element) bool { return math.Abs(e.X-find(column).X) < 20 && math.Abs(e.Y-find(row).Y) < 5 }) {
+		t.Errorf("there is no %q at (%s, %s) in: %s", text, column, row, d.words())
+	}
+}
+
+func hasStrokes(t *testing.T, c *viz.Chart, hex string, want ...[][2]float64) {
+	t.Helper()
+	lines := strokes(t, c, hex)
+	for _, one := range want {
+		if !slices.ContainsFunc(lines, func(l [][2]float64) bool { return cmp.Equal(one, l, nearly) }) {
+			t.Errorf("there is no line %v among %v", one, lines)
+		}
+	}
+}
+
+// A refusal is a chart that cannot be drawn, and part of the reason.
+type refusal struct {
+	chart *viz.Chart
+	want  string
+}
+
+func refused(t *testing.T, cases []refusal) {
+	t.Helper()
+	for _, c := range cases {
+		_, plotErr := c.chart.Plot()
+		_, pngErr := c.chart.PNG()
+		for _, err := range []error{plotErr, pngErr, c.chart.Save(filepath.Join(t.TempDir(), "c.pdf")), errors.New(c.chart.String())} {
+			if err == nil || !strings.HasPrefix(err.Error(), "viz: ") || !strings.Contains(err.Error(), c.want) {
+				t.Errorf("got %v, want an error with %q", err, c.want)
+			}
+		}
+	}
+}
+
 // strokes returns the lines that c draws inside its axes in the given colour, in
 // the units of the data. The axes must be linear.
-func strokes(t *testing.T, c *viz.Chart, hex string) [][][2]float64 {
+func strokes(t fataler, c *viz.Chart, hex string) [][][2]float64 {
 	t.Helper()
 	p := plotOf(t, c)
 	var record recorder.Canvas

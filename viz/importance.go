@@ -57,10 +57,11 @@ func importanceFigure(scores []stonet.Importance) (*figure.Figure, error) {
 	slices.SortStableFunc(scores, func(a, b stonet.Importance) int { return cmp.Compare(b.RMS, a.RMS) })
 	scores, f.Subtitle = strongest(scores, total)
 
-	var rms, mean, heights []float64
-	for i, s := range scores {
+	var rms, mean []float64
+	heights := rowHeights(len(scores))
+	for _, s := range scores {
 		f.Rows = append(f.Rows, s.Input)
-		rms, mean, heights = append(rms, s.RMS), append(mean, s.Mean), append(heights, figure.RowHeight(i))
+		rms, mean = append(rms, s.RMS), append(mean, s.Mean)
 	}
 	f.Add("RMS gradient", figure.Bars{X: rms, Y: heights, Color: figure.PaleBlue})
 	f.Add("", figure.Rule{Upright: true})

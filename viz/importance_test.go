@@ -14,7 +14,7 @@ import (
 func TestImportanceIsSortedAndCounted(t *testing.T) {
 	model := scores{{Input: "xa", RMS: 1}, {Input: "xb"}, {Input: "xc", RMS: 3, Mean: -2}, {Input: "xd", RMS: nan}}
 	d := drawn(t, viz.Importance(model))
-	if diff := cmp.Diff([]string{"xc ", "xa "}, tagNames(d)); diff != "" {
+	if diff := cmp.Diff([]string{"xc", "xa"}, tagNames(d)); diff != "" {
 		t.Error(diff)
 	}
 	d.says(t, "uses 2 of its 4 inputs", "1 value that is missing")
@@ -35,7 +35,7 @@ func TestImportanceOfManyInputs(t *testing.T) {
 	}
 	d := drawn(t, viz.Importance(model))
 	d.says(t, "20 most important of 2000")
-	if names := tagNames(d); len(names) != 20 || names[0] != "x2000 " {
+	if names := tagNames(d); len(names) != 20 || names[0] != "x2000" {
 		t.Errorf("the bars are %q", names)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/viz/internal/figure"
@@ -51,6 +52,10 @@ func countFinite(values []float64) int {
 	return n
 }
 
+func finiteValues(values []float64) []float64 {
+	return slices.DeleteFunc(slices.Clone(values), func(v float64) bool { return !figure.Finite(v) })
+}
+
 // pick returns the values at the given positions.
 func pick(values []float64, positions []int) []float64 {
 	picked := make([]float64, len(positions))
@@ -73,4 +78,22 @@ func are(count int, noun string) string {
 		return number.Count(count, noun) + " that is"
 	}
 	return number.Count(count, noun) + " that are"
+}
+
+// indices returns 0 to n-1.
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// rowHeights returns the y values of a figure's first n rows.
+func rowHeights(n int) []float64 {
+	heights := make([]float64, n)
+	for i := range heights {
+		heights[i] = figure.RowHeight(i)
+	}
+	return heights
 }

@@ -17,10 +17,10 @@ import (
 // mostIntervals is as many as can be told apart; more only slow the drawing.
 const mostIntervals = 3000
 
-// Intervals draws each row's prediction interval, in the order of the
-// predictions, with the observed response if there is one. Misses are crosses,
-// and an infinite end is an arrow. Of more than 3,000 rows an evenly spaced
-// sample is drawn; the coverage below the title always counts them all.
+// Intervals draws each row's interval, in the order of the predictions, with the
+// observed response if there is one. The title gives their level and Kind. Misses
+// are crosses, and an infinite end is an arrow. Of more than 3,000 rows an evenly
+// spaced sample is drawn; the coverage below the title always counts them all.
 func Intervals(iv *stonet.Intervals) *Chart {
 	return &Chart{what: "the intervals", build: func(options) (*figure.Figure, error) {
 		if iv == nil {
@@ -30,21 +30,35 @@ func Intervals(iv *stonet.Intervals) *Chart {
 			return nil, err
 		}
 		f := &figure.Figure{
-			Title:    "Prediction intervals",
+			Title:    capitalize(kindOf(iv)),
 			Subtitle: coverageLine(iv, "Covered"),
 			X:        figure.Axis{Label: "Rows, in order of prediction", Scale: figure.Count},
 			Y:        figure.Axis{Label: cmp.Or(iv.Response, "Response")},
 		}
 		if isLevel(iv.Level) {
-			f.Title = number.Percent(iv.Level) + " prediction intervals"
+			f.Title = number.Percent(iv.Level) + " " + kindOf(iv)
+		}
+		if iv.Kind == meanKind {
+			f.Notes = append(f.Notes, "New observations scatter more widely than these intervals, which are for their mean.")
 		}
 		rows, ranks := rowsToDraw(f, iv)
 		if len(rows) == 0 {
 			return nil, errors.New("no row has both a prediction and an interval; look for missing inputs or a diverged fit")
 		}
 		drawIntervals(f, iv, rows, ranks)
+		noteInfinite(f, iv)
 		return f, nil
 	}}
+}
+
+const meanKind = "mean"
+
+// kindOf names the intervals in the plural.
+func kindOf(iv *stonet.Intervals) string {
+	if iv.Kind == meanKind {
+		return "intervals for the mean"
+	}
+	return cmp.Or(iv.Kind, "prediction") + " intervals"
 }
 
 func isLevel(level float64) bool { return level > 0 && level < 1 }
@@ -70,7 +84,7 @@ func checkIntervals(iv *stonet.Intervals) error {
 }
 
 func coverageLine(iv *stonet.Intervals, lead string) string {
-	c, err := iv.Coverage()
+	c, err := iv.CoverageOf(iv.Observed)
 	if err != nil { // nothing was observed
 		return ""
 	}
@@ -104,13 +118,22 @@ func rowsToDraw(f *figure.Figure, iv *stonet.Intervals) (rows []int, ranks []flo
 	return rows, ranks
 }
 
+func noteInfinite(f *figure.Figure, iv *stonet.Intervals) {
+	count := 0
+	for i, lower := range iv.Lower {
+		if math.IsInf(lower, 0) || math.IsInf(iv.Upper[i], 0) {
+			count++
+		}
+	}
+	if count > 0 {
+		f.Notes = append(f.Notes, fmt.Sprintf("An arrow is an infinite end, as in %d of the %s.", count, number.Count(len(iv.Lower), "interval")))
+	}
+}
+
 func drawIntervals(f *figure.Figure, iv *stonet.Intervals, rows []int, ranks []float64) {
 	n := vg.Length(len(rows))
 	bars := figure.Ranges{X: ranks, Low: pick(iv.Lower, rows), High: pick(iv.Upper, rows), Color: figure.PaleBlue}
 	f.Add("Interval", bars)
-	if countFinite(bars.Low)+countFinite(bars.High) < 2*len(rows) {
-		f.Notes = append(f.Notes, "An arrow is an infinite end.")
-	}
 	radius := min(max(8/vg.Length(math.Cbrt(float64(n))), 0.7), 2.4)
 	centers := pick(iv.Center, rows)
 	covered := figure.Points{Color: figure.Slate, Radius: radius}
@@ -130,11 +153,15 @@ func drawIntervals(f *figure.Figure, iv *stonet.Intervals, rows []int, ranks []f
 	if unseen > 0 {
 		f.Notes = append(f.Notes, fmt.Sprintf("No observed value is drawn for %s.", number.Count(unseen, "row")))
 	}
+	what := "Observed"
+	if iv.Kind == meanKind {
+		what = "True mean"
+	}
 	if covered.X != nil {
-		f.Add("Observed, covered", covered)
+		f.Add(what+", covered", covered)
 	}
 	if missed.X != nil {
-		f.Add("Observed, missed", missed)
+		f.Add(what+", missed", missed)
 	}
 	f.Add("Prediction", figure.Line{X: ranks, Y: centers, Color: figure.Blue, Width: 1.3})
 }

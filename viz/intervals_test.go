@@ -50,10 +50,35 @@ func TestInfiniteEndsAreArrows(t *testing.T) {
 	iv := fakeIntervals(4, 4)
 	iv.Upper[0], iv.Lower[1], iv.Upper[1] = inf, -inf, inf
 	d := drawn(t, viz.Intervals(iv))
-	d.says(t, "arrow", "Mean width: infinite")
-	if arrows := d.styled("fill:" + paleBlue); len(arrows) != 3 {
+	d.says(t, "infinite end, as in 2 of the 4 intervals", "Mean width: infinite")
+	if arrows := d.styled("fill:" + blue); len(arrows) != 3 {
 		t.Errorf("%d arrows, want 3", len(arrows))
 	}
+}
+
+func TestCrowdedArrowsStayApart(t *testing.T) {
+	iv := fakeIntervals(500, 500)
+	iv.Upper = slices.Repeat([]float64{inf}, 500)
+	if arrows := len(drawn(t, viz.Intervals(iv)).styled("fill:" + blue)); arrows < 30 || arrows > 55 {
+		t.Errorf("%d arrows, each 8 points wide, stand on about 400 points", arrows)
+	}
+}
+
+func TestIntervalsAreTitledByTheirKind(t *testing.T) {
+	var all []*stonet.Intervals
+	for kind, want := range map[string]string{"": "prediction intervals", "split conformal": "split conformal intervals", "mean": "intervals for the mean"} {
+		iv := fakeIntervals(4, 4)
+		iv.Kind, all = kind, append(all, iv)
+		drawn(t, viz.Intervals(iv)).says(t, "95% "+want)
+		drawn(t, viz.Coverage(iv)).says(t, "Coverage of the "+want)
+	}
+	drawn(t, viz.Coverage(all[0], all[1:]...)).says(t, "Coverage of the intervals", "Split conformal intervals", "Intervals for the mean")
+}
+
+func TestCoverageOwnsUpToInfiniteIntervals(t *testing.T) {
+	iv := fakeIntervals(4, 4)
+	iv.Upper[0] = inf
+	drawn(t, viz.Coverage(iv)).says(t, "From the level 95% some intervals are infinite")
 }
 
 func TestMissingRowsAreCounted(t *testing.T) {
@@ -138,7 +163,7 @@ func TestCoverageKeepsItsReferenceLineInView(t *testing.T) {
 		t.Errorf("the axes zoom in to %v..%v by %v..%v", p.X.Min, p.X.Max, p.Y.Min, p.Y.Max)
 	}
 	diagonal := [][2]float64{{0.5, 0.5}, {1, 1}}
-	if !slices.ContainsFunc(strokes(t, chart, "#595959"), func(l [][2]float64) bool { return cmp.Equal(diagonal, l, nearly) }) {
+	if !slices.ContainsFunc(strokes(t, chart, slate), func(l [][2]float64) bool { return cmp.Equal(diagonal, l, nearly) }) {
 		t.Error("there is no diagonal")
 	}
 	drawn(t, chart).says(t, "Intervals 1", "Intervals 2")

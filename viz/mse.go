@@ -8,32 +8,32 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/vg"
-
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/viz/internal/figure"
 )
 
-// MSEPath draws the training and held-out error. For a model, or its
-// [stonet.Trace], that is by epoch; for a [*stonet.Path] it is along the
-// penalty λ. The lowest held-out error is marked. Errors that span more than a
-// factor of 30 get a log axis.
+// MSEPath draws the training and held-out error, and marks the lowest of the
+// latter. For a model, its [stonet.Trace] or its [stonet.Diagnosis], that is by
+// epoch. For a [*stonet.Path] it is along the penalty λ, with the standard errors
+// of cross-validation and the choices of the one-standard-error rule and EBIC.
+// Errors that span more than a factor of 30 get a log axis.
 func MSEPath(result stonet.Result) *Chart {
 	return &Chart{what: "the MSE path", takes: []option{optNames, optLogX, optLogY}, build: func(o options) (*figure.Figure, error) {
-		names := o.names
 		if isNil(result) {
 			return nil, errNil
 		}
 		switch r := result.(type) {
 		case *stonet.Path:
-			return errorByPenalty(r, names)
+			return errorByPenalty(r, o.names)
 		case stonet.Trace:
-			return errorByEpoch(r, names)
+			return errorByEpoch(r, o.names)
 		case *stonet.Trace:
-			return errorByEpoch(*r, names)
+			return errorByEpoch(*r, o.names)
+		case *stonet.Diagnosis:
+			return errorByEpoch(r.Trace, o.names)
 		case interface{ Trace() stonet.Trace }:
-			return errorByEpoch(r.Trace(), names)
+			return errorByEpoch(r.Trace(), o.names)
 		}
 		return nil, fmt.Errorf("a %T has no record of errors; give a model, a Trace or a Path", result)
 	}}
@@ -43,7 +43,7 @@ func MSEPath(result stonet.Result) *Chart {
 type errorCurves struct {
 	loss              string
 	x, train, heldOut []float64 // heldOut may be empty
-	place             string    // goes before an x in a sentence
+	se                []float64 // of heldOut, from cross-validation; may be empty
 }
 
 func errorByEpoch(t stonet.Trace, names seriesNames) (*figure.Figure, error) {
@@ -63,7 +63,9 @@ func errorByEpoch(t stonet.Trace, names seriesNames) (*figure.Figure, error) {
 	if last := t.Train[len(t.Train)-1]; slices.ContainsFunc(t.Train, func(v float64) bool { return 1.05*v < last }) && last < t.Train[0] {
 		f.Notes = append(f.Notes, "The training error may rise as a penalty takes hold or weights are cut.")
 	}
-	return f, errorCurves{t.Loss, t.Epoch, t.Train, t.Validation, "epoch "}.draw(f, names)
+	err := errorCurves{loss: t.Loss, x: t.Epoch, train: t.Train, heldOut: t.Validation}.draw(f, names)
+	markLowest(f, t.Epoch, t.Validation, "epoch ")
+	return f, err
 }
 
 func errorByPenalty(path *stonet.Path, names seriesNames) (*figure.Figure, error) {
@@ -72,14 +74,26 @@ func errorByPenalty(path *stonet.Path, names seriesNames) (*figure.Figure, error
 	if err == nil {
 		err = checkErrors(path.Train, path.Validation, "Lambda", len(path.Lambda))
 	}
+	if err == nil && len(path.ValidationSE) > 0 {
+		err = sameLength("ValidationSE", len(path.ValidationSE), "Validation", len(path.Validation))
+	}
 	if err != nil {
 		return nil, err
 	}
-	curves := errorCurves{loss: path.Loss, x: pick(path.Lambda, steps), train: pick(path.Train, steps), place: "λ = "}
+	curves := errorCurves{loss: path.Loss, x: pick(path.Lambda, steps), train: pick(path.Train, steps)}
 	if len(path.Validation) > 0 {
 		curves.heldOut = pick(path.Validation, steps)
 	}
-	return f, curves.draw(f, names)
+	if len(path.ValidationSE) > 0 {
+		curves.se = pick(path.ValidationSE, steps)
+		f.Notes = append(f.Notes, "Bars are ± one standard error (SE) over the folds.")
+	}
+	err = curves.draw(f, names)
+	if !chosen(path, path.LambdaMin) {
+		markLowest(f, path.Lambda, path.Validation, "λ = ")
+	}
+	markChoices(f, path)
+	return f, err
 }
 
 func checkErrors(train, heldOut []float64, field string, want int) error {
@@ -90,16 +104,22 @@ func checkErrors(train, heldOut []float64, field string, want int) error {
 }
 
 func (e errorCurves) draw(f *figure.Figure, given seriesNames) error {
-	curves, names := [][]float64{e.train}, []string{"Training"}
+	curves, names := []curve{{x: e.x, y: e.train}}, []string{"Training"}
 	if len(e.heldOut) > 0 {
-		curves, names = append(curves, e.heldOut), append(names, "Held-out")
+		curves, names = append(curves, curve{x: e.x, y: e.heldOut, se: e.se}), append(names, "Held-out")
+	}
+	if len(e.se) > 0 {
+		names[1] = "Cross-validation"
 	}
 	names, err := given.or(names)
 	if err != nil {
 		return err
 	}
-	all := slices.Concat(curves...)
-	finite := slices.DeleteFunc(all, func(v float64) bool { return !figure.Finite(v) })
+	for k, name := range names {
+		curves[k].name = name
+	}
+	all := slices.Concat(e.train, e.heldOut)
+	finite := finiteValues(all)
 	if len(finite) == 0 {
 		return errors.New("every error is missing or infinite; the fit may have diverged")
 	}
@@ -107,34 +127,21 @@ func (e errorCurves) draw(f *figure.Figure, given seriesNames) error {
 	if low := slices.Min(finite); low > 0 && slices.Max(finite) > 30*low {
 		f.Y = logAxis(f.Y)
 	}
-	for k, curve := range curves {
-		// Width and shape tell the curves apart in black and white.
-		layers := []figure.Layer{figure.Line{X: e.x, Y: curve, Color: figure.Palette[k], Width: 1.2 + 0.6*vg.Length(k)}}
-		if len(curve) <= 40 {
-			layers = append(layers, figure.Points{X: e.x, Y: curve, Color: figure.Palette[k], Shape: figure.Shape(k), Radius: 2.2})
-		}
-		f.Add(names[k], layers...)
-	}
-	e.markLowest(f)
+	addCurves(f, curves)
 	noteGaps(f, len(all)-len(finite))
 	return nil
 }
 
-func (e errorCurves) markLowest(f *figure.Figure) {
-	best := -1
-	for i, v := range e.heldOut {
-		if figure.Finite(v) && (best < 0 || v < e.heldOut[best]) {
-			best = i
-		}
-	}
-	if best >= 0 && len(e.x) > 1 {
-		name := fmt.Sprintf("Lowest held-out error: %s at %s%s", number.Format(e.heldOut[best]), e.place, number.Format(e.x[best]))
-		f.Mark(name, figure.Rule{At: e.x[best], Upright: true})
+// markLowest marks the lowest held-out error. place goes before its x in a sentence.
+func markLowest(f *figure.Figure, x, heldOut []float64, place string) {
+	if finite := finiteValues(heldOut); len(finite) > 0 && len(x) > 1 {
+		best := slices.Index(heldOut, slices.Min(finite))
+		markOrNote(f, fmt.Sprintf("Lowest held-out error: %s at %s%s", number.Format(heldOut[best]), place, number.Format(x[best])), x[best])
 	}
 }
 
 func capitalize(s string) string {
-	if 'a' <= s[0] && s[0] <= 'z' {
+	if s != "" && 'a' <= s[0] && s[0] <= 'z' {
 		return strings.ToUpper(s[:1]) + s[1:]
 	}
 	return s

@@ -36,6 +36,30 @@ func TestMSEPathAlongThePenalty(t *testing.T) {
 	drawn(t, viz.MSEPath(path)).says(t, "Penalty λ", "2 at λ = 0.1", "1 value that is missing")
 }
 
+func TestLowestErrorAtZeroPenaltyIsNotPassedOver(t *testing.T) {
+	path := fakePath([]float64{0, 0.1, 1}, 1, 1)
+	path.Validation = []float64{1, 2, 3}
+	drawn(t, viz.MSEPath(path)).says(t, "Lowest held-out error: 1 at λ = 0.")
+}
+
+func TestPathsMarkTheirChoices(t *testing.T) {
+	path := fakePath([]float64{0.01, 0.1, 1}, 1, 1)
+	path.Validation, path.ValidationSE = []float64{3, 3.4, 5}, []float64{0.5, 0.25, 1}
+	path.LambdaMin, path.LambdaOneSE, path.LambdaEBIC = 0.01, 0.1, 0.1
+	chart := viz.MSEPath(path)
+	curve := slices.DeleteFunc(strokes(t, chart, vermillion), func(l [][2]float64) bool { return len(l) != 3 })[0]
+	first, second, y := curve[0][0], curve[1][0], plotOf(t, chart).Y
+	hasStrokes(t, chart, vermillion, [][2]float64{{first, 2.5}, {first, 3.5}}, [][2]float64{{second, 3.15}, {second, 3.65}})
+	hasStrokes(t, chart, slate, [][2]float64{{first, y.Min}, {first, y.Max}}, [][2]float64{{second, y.Min}, {second, y.Max}})
+	for _, c := range []*viz.Chart{chart, viz.SelectionPath(path), viz.SignedPath(path)} {
+		drawn(t, c).says(t, "Lowest error: λ = 0.01", "One SE, EBIC: λ = 0.1")
+	}
+	path.LambdaOneSE, path.LambdaEBIC = nan, 0
+	if words := drawn(t, chart).words(); strings.Contains(words, "One SE") || strings.Contains(words, "EBIC") {
+		t.Errorf("rules that chose nothing are marked: %s", words)
+	}
+}
+
 func TestRisingTrainingErrorIsExplained(t *testing.T) {
 	for want, tr := range map[bool]stonet.Trace{true: trace(9, 2, 3), false: trace(9, 3, 2)} {
 		if text := viz.MSEPath(tr).String(); strings.Contains(text, "may rise") != want {

@@ -95,12 +95,18 @@ func (o options) scale(f *figure.Figure) error {
 	if x == f.X && y == f.Y {
 		return nil
 	}
+	return noteRefused(f)
+}
+
+// noteRefused owns up to numbers that a log axis cannot show.
+func noteRefused(f *figure.Figure) error {
 	some, all := f.Refuses()
 	if all {
 		return errors.New("no value is positive, as a log axis needs; leave out LogX or LogY")
 	}
-	if some {
-		f.Notes = append(f.Notes, "Not drawn: values of zero or less, which have no place on a log axis.")
+	const note = "Not drawn: values of zero or less, which have no place on a log axis."
+	if some && !slices.Contains(f.Notes, note) {
+		f.Notes = append(f.Notes, note)
 	}
 	return nil
 }

@@ -53,9 +53,7 @@ func drawScatter(f *figure.Figure, x column, g *grouping, o options) {
 		}
 	}
 	explain := func(name string, look figure.Speck) {
-		if name != "" {
-			f.Key = append(f.Key, figure.Entry{Name: name, Layers: []figure.Layer{figure.Points{Color: look.Color, Shape: look.Shape, Radius: 2.6}}})
-		}
+		f.Explain(name, figure.Points{Color: look.Color, Shape: look.Shape, Radius: 2.6})
 	}
 	if len(g.groups) > len(figure.Palette) && len(g.columns) == 1 && g.by.levels == nil {
 		f.Shades = figure.NewShades(g.by.Axis, g.by.values)
@@ -82,10 +80,7 @@ func drawScatter(f *figure.Figure, x column, g *grouping, o options) {
 
 // largest returns the positions of the groups that get a colour, in rising order.
 func largest(groups []group) []int {
-	order := make([]int, len(groups))
-	for k := range order {
-		order[k] = k
-	}
+	order := indices(len(groups))
 	if len(order) > len(figure.Palette) {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(groups[b].shown), len(groups[a].shown)) })
 		order = order[:len(figure.Palette)-1]

@@ -16,6 +16,7 @@ import (
 //
 // Up to ten inputs, those with the largest area under their curves, are coloured
 // and named; the others are grey. Colour is not selection: see Model.Selected.
+// Upright lines mark the penalties that the path's rules chose.
 func SelectionPath(path *stonet.Path) *Chart { return pathChart(path, false) }
 
 // SignedPath is SelectionPath with the signed mean gradient (Liang, 2024,
@@ -24,7 +25,11 @@ func SelectionPath(path *stonet.Path) *Chart { return pathChart(path, false) }
 func SignedPath(path *stonet.Path) *Chart { return pathChart(path, true) }
 
 func pathChart(path *stonet.Path, signed bool) *Chart {
-	return &Chart{what: "the selection path", takes: []option{optNames, optLogX, optLogY}, build: func(o options) (*figure.Figure, error) {
+	takes := []option{optNames, optLogX}
+	if !signed {
+		takes = append(takes, optLogY)
+	}
+	return &Chart{what: "the selection path", takes: takes, build: func(o options) (*figure.Figure, error) {
 		if path == nil {
 			return nil, errNil
 		}
@@ -47,8 +52,12 @@ func pathChart(path *stonet.Path, signed bool) *Chart {
 		if err != nil {
 			return nil, err
 		}
+		if o.has(optLogY) {
+			f.Y = logAxis(f.Y)
+		}
 		drawCurves(f, pick(path.Lambda, steps), curves, inputs, leading(strength))
-		return f, nil
+		markChoices(f, path)
+		return f, noteRefused(f)
 	}}
 }
 
@@ -111,9 +120,8 @@ func inputCurves(path *stonet.Path, field string, scores [][]float64, steps []in
 // the largest area, and those below a threefold drop after the first three.
 func leading(curves [][]float64) []int {
 	areas := make([]float64, len(curves))
-	order := make([]int, len(curves))
+	order := indices(len(curves))
 	for j, curve := range curves {
-		order[j] = j
 		for _, v := range curve {
 			if figure.Finite(v) {
 				areas[j] += math.Abs(v) / float64(len(curve))
@@ -147,7 +155,7 @@ func drawCurves(f *figure.Figure, lambda []float64, curves [][]float64, inputs [
 	for rank, j := range slices.Backward(named) {
 		color := figure.Palette[rank]
 		f.Add("", figure.Line{X: lambda, Y: curves[j], Color: color, Width: 1.6})
-		if start := slices.IndexFunc(curves[j], figure.Finite); start >= 0 {
+		if start := slices.IndexFunc(curves[j], f.Y.Scale.Shows); start >= 0 {
 			f.Tags = append(f.Tags, figure.Tag{Name: inputs[j], X: lambda[start], Y: curves[j][start], Color: color})
 		}
 	}

@@ -37,6 +37,7 @@ func (s Scale) Shows(v float64) bool { return Finite(v) && (v > 0 || s != Log) }
 type span struct {
 	Axis
 	low, high float64
+	arrows    bool // infinite values need room at the ends
 	refused   bool // a number was too low for a log axis
 }
 
@@ -74,7 +75,10 @@ func (s *span) degenerate() bool {
 
 // limits returns finite, distinct limits that leave some air around the values.
 func (s *span) limits() (low, high float64) {
-	const air = 0.04
+	air := 0.04
+	if s.arrows {
+		air = 0.1
+	}
 	low, high = s.low, s.high
 	switch {
 	case s.Tight && !s.degenerate():

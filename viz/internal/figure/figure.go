@@ -38,6 +38,11 @@ func RowHeight(i int) float64 { return float64(-i) }
 // Add puts layers in front of the others. A name gives them an entry in the key.
 func (f *Figure) Add(name string, layers ...Layer) {
 	f.Layers = append(f.Layers, layers...)
+	f.Explain(name, layers...)
+}
+
+// Explain gives the look of some layers an entry in the key, unless name is empty.
+func (f *Figure) Explain(name string, layers ...Layer) {
 	if name != "" {
 		f.Key = append(f.Key, Entry{name, layers})
 	}

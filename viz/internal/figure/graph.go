@@ -28,9 +28,7 @@ type NodeColumn struct {
 // Edge joins a node of a column to one of the next.
 type Edge struct {
 	Column, From, To int
-	Color            color.Color
-	Width            vg.Length
-	Dashed           bool
+	Line             Line // only its look
 }
 
 func (c NodeColumn) size() int {
@@ -40,8 +38,8 @@ func (c NodeColumn) size() int {
 	return len(c.Names)
 }
 
-// tallest returns the number of nodes in the largest column.
-func (g Graph) tallest() int {
+// Tallest returns the number of nodes in the largest column.
+func (g Graph) Tallest() int {
 	most := 1
 	for _, c := range g.Columns {
 		most = max(most, c.size())
@@ -75,7 +73,7 @@ func (l graphLayout) at(column, node int) vg.Point {
 func (g Graph) draw(p panel) {
 	l := graphLayout{Graph: g, area: p.Rectangle}
 	l.area.Min.Y += captionRoom
-	l.pitch = l.area.Size().Y / vg.Length(g.tallest())
+	l.pitch = l.area.Size().Y / vg.Length(g.Tallest())
 	l.radius = min(0.33*l.pitch, 7)
 
 	style := p.theme.label
@@ -91,8 +89,7 @@ func (g Graph) draw(p panel) {
 	l.area.Max.X -= widths[1]
 
 	for _, e := range g.Edges {
-		line := Line{Color: e.Color, Width: e.Width, Dashed: e.Dashed}
-		p.StrokeLines(line.style(), []vg.Point{l.at(e.Column, e.From), l.at(e.Column+1, e.To)})
+		p.StrokeLines(e.Line.style(), []vg.Point{l.at(e.Column, e.From), l.at(e.Column+1, e.To)})
 	}
 	for column := range g.Columns {
 		l.drawNodes(p, column, style, names[column])

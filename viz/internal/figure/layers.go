@@ -3,6 +3,7 @@ package figure
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -117,13 +118,20 @@ type Ranges struct {
 	Shift        vg.Length // to the right, to set series side by side
 }
 
-func (r Ranges) reach(x, y *span) { x.add(r.X...); y.add(r.Low...); y.add(r.High...) }
+func (r Ranges) reach(x, y *span) {
+	x.add(r.X...)
+	for _, ends := range [][]float64{r.Low, r.High} {
+		y.add(ends...)
+		y.arrows = y.arrows || slices.ContainsFunc(ends, func(v float64) bool { return math.IsInf(v, 0) })
+	}
+}
 
 func (r Ranges) draw(p panel) {
 	if r.Width == 0 {
 		r.Width = barWidth(p.Size().X / vg.Length(len(r.X)+1))
 	}
 	style := draw.LineStyle{Color: r.Color, Width: r.Width}
+	var tips [2][]vg.Point // of the arrows down and up
 	for i := range r.X {
 		low, lowOK := p.place(r.X[i], min(max(r.Low[i], p.y.Min), p.y.Max))
 		high, highOK := p.place(r.X[i], min(max(r.High[i], p.y.Min), p.y.Max))
@@ -132,9 +140,33 @@ func (r Ranges) draw(p panel) {
 		}
 		low.X += r.Shift
 		high.X += r.Shift
-		low = r.end(p, low, r.Low[i], -1)
-		high = r.end(p, high, r.High[i], 1)
-		p.StrokeLines(style, []vg.Point{low, high})
+		ends := []vg.Point{low, high}
+		for side, value := range [2]float64{r.Low[i], r.High[i]} {
+			if at := ends[side]; math.IsInf(value, 0) {
+				tips[side] = append(tips[side], at)
+				ends[side].Y -= arrowLength * vg.Length(2*side-1)
+			} else if r.Cap > 0 && p.y.Min <= value && value <= p.y.Max {
+				p.StrokeLine2(style, at.X-r.Cap, at.Y, at.X+r.Cap, at.Y)
+			}
+		}
+		p.StrokeLines(style, ends)
+	}
+	arrowheads(p, tips[0], -1)
+	arrowheads(p, tips[1], 1)
+}
+
+const arrowLength vg.Length = 7
+
+// arrowheads draws heads that point up (1) or down (-1). It passes over those
+// that would touch the one before, and merge with it into a plain edge.
+func arrowheads(p panel, tips []vg.Point, direction vg.Length) {
+	const half = 4
+	free := vg.Length(math.Inf(-1))
+	for _, at := range tips {
+		if base := at.Y - arrowLength*direction; at.X >= free {
+			p.FillPolygon(Blue, []vg.Point{at, {X: at.X - half, Y: base}, {X: at.X + half, Y: base}})
+			free = at.X + 2*half
+		}
 	}
 }
 
@@ -145,21 +177,6 @@ func barWidth(pitch vg.Length) vg.Length {
 		return pitch + 0.45
 	}
 	return min(0.65*pitch, 7)
-}
-
-// end draws the end with the given value, which points up (1) or down (-1),
-// and returns where the bar stops.
-func (r Ranges) end(p panel, at vg.Point, value float64, direction vg.Length) vg.Point {
-	if math.IsInf(value, 0) {
-		half := r.Width/2 + 2
-		base := at.Y - 2*half*direction
-		p.FillPolygon(r.Color, []vg.Point{at, {X: at.X - half, Y: base}, {X: at.X + half, Y: base}})
-		return vg.Point{X: at.X, Y: base + direction/2}
-	}
-	if r.Cap > 0 && p.y.Min <= value && value <= p.y.Max {
-		p.StrokeLine2(draw.LineStyle{Color: r.Color, Width: r.Width}, at.X-r.Cap, at.Y, at.X+r.Cap, at.Y)
-	}
-	return at
 }
 
 func (r Ranges) sample(c draw.Canvas, at vg.Point) {

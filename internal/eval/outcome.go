@@ -107,6 +107,10 @@ func (s *Session) faultError(f *control.Fault, statement token.Pos) *Error {
 	case f.Truncated:
 		e.Trace = slices.Concat(start, []string{"…"}, e.Trace)
 	}
+	// Compiled code may have returned the fault of a cell's function as its error.
+	if cause, ok := errors.AsType[*control.Fault](f.Unwrap()); ok && f.Kind == control.Failed {
+		e.Trace = append(e.Trace, s.faultError(cause, token.NoPos).Trace...)
+	}
 	return e
 }
 

@@ -56,6 +56,12 @@ func (f *Fault) Error() string {
 	return fmt.Sprint(f.Value)
 }
 
+// Unwrap returns the error given to must or panic, or nil.
+func (f *Fault) Unwrap() error {
+	err, _ := f.Value.(error)
+	return err
+}
+
 // ErrNilDereference is the panic for a nil pointer.
 const ErrNilDereference = ixgo.RuntimeError("invalid memory address or nil pointer dereference")
 

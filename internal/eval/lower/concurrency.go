@@ -11,7 +11,7 @@ import (
 // guardConcurrency lets a halt end every wait on a channel, and puts every new
 // goroutine under guard.
 func (l *lowerer) guardConcurrency() {
-	inSelect := map[ast.Node]bool{}
+	inSelect, traced := map[ast.Node]bool{}, map[ast.Expr]bool{}
 	astutil.Apply(l.unit.File, func(c *astutil.Cursor) bool {
 		if clause, ok := c.Node().(*ast.CommClause); ok {
 			inSelect[communication(clause.Comm)] = true
@@ -33,16 +33,28 @@ func (l *lowerer) guardConcurrency() {
 			if channel, ok := l.info.TypeOf(n.X).Underlying().(*types.Chan); ok {
 				c.Replace(l.receiveLoop(n, channel.Elem()))
 			}
+		case *ast.FuncLit:
+			if l.takesContext(n) { // as a replicate does
+				traced[n] = true
+			}
 		case *ast.GoStmt:
-			l.traceLiteral(n.Call.Fun)
+			traced[n.Call.Fun] = true
 			l.guardGo(n)
 		case *ast.CallExpr:
 			if sel, ok := n.Fun.(*ast.SelectorExpr); ok && len(n.Args) > 0 && (sel.Sel.Name == "Go" || sel.Sel.Name == "AfterFunc") {
-				l.traceLiteral(n.Args[len(n.Args)-1])
+				traced[n.Args[len(n.Args)-1]] = true
 			}
 		}
 		return true
 	})
+	for fun := range traced {
+		l.traceLiteral(fun)
+	}
+}
+
+func (l *lowerer) takesContext(literal *ast.FuncLit) bool {
+	params := l.info.TypeOf(literal).(*types.Signature).Params()
+	return params.Len() > 0 && params.At(0).Type().String() == "context.Context"
 }
 
 // communication returns the send or receive of a case of a select.

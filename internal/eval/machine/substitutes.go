@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/optimize"
 
 	"github.com/stonotes/stonotes/internal/eval/control"
+	"github.com/stonotes/stonotes/stonet"
 )
 
 // substitutes replace the compiled functions that would end the process, wait
@@ -36,11 +37,16 @@ var substitutes = map[string]any{
 	"(*sync.RWMutex).Lock":   func(mu *sync.RWMutex) { lock(mu.TryLock, mu) },
 	"(*sync.RWMutex).RLock":  func(mu *sync.RWMutex) { lock(mu.TryRLock, mu.RLocker()) },
 
+	"(*sync.Mutex).Unlock":    func(mu *sync.Mutex) { unlock(mu, mu.Unlock) },
+	"(*sync.RWMutex).Unlock":  func(mu *sync.RWMutex) { unlock(mu, mu.Unlock) },
+	"(*sync.RWMutex).RUnlock": func(mu *sync.RWMutex) { unlock(mu, mu.RUnlock) },
+
 	"(*sync.WaitGroup).Go": func(wg *sync.WaitGroup, f func()) { wg.Go(control.Guarded(f)) },
 	"time.AfterFunc":       func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, control.Guarded(f)) },
 	"context.AfterFunc":    func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, control.Guarded(f)) },
 
-	"gonum.org/v1/gonum/optimize.Minimize": minimize,
+	"gonum.org/v1/gonum/optimize.Minimize":          minimize,
+	"github.com/stonotes/stonotes/stonet.Replicate": replicate,
 }
 
 func fatal(l *log.Logger, message string) {
@@ -52,6 +58,35 @@ func lock(try func() bool, mu sync.Locker) {
 	if !try() {
 		control.Wait(mu.Lock, mu.Unlock)
 	}
+}
+
+type tryLocker interface {
+	sync.Locker
+	TryLock() bool
+}
+
+// unlock panics if nobody holds mu, where Go would end the process.
+func unlock(mu tryLocker, release func()) {
+	if mu.TryLock() {
+		mu.Unlock()
+		panic("sync: unlock of unlocked mutex")
+	}
+	release()
+}
+
+// replicate lets Stop reach the replicates, which run on goroutines of their
+// own. A fault in one becomes its error, and keeps its frames.
+func replicate(ctx context.Context, cfg stonet.ReplicateConfig, f func(context.Context, uint64) (map[string]float64, error)) (*stonet.Study, error) {
+	if f == nil {
+		return stonet.Replicate(ctx, cfg, nil)
+	}
+	run := control.Current()
+	return stonet.Replicate(ctx, cfg, func(ctx context.Context, seed uint64) (measures map[string]float64, err error) {
+		if fault := run.Try(func() { measures, err = f(ctx, seed) }); fault != nil {
+			return nil, fault
+		}
+		return measures, err
+	})
 }
 
 // minimize brings a fault in the problem's functions, which gonum calls on its

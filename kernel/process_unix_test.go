@@ -5,7 +5,6 @@ package kernel_test
 import (
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -21,20 +20,6 @@ func TestStopBySignal(t *testing.T) {
 		t.Errorf("the cell ends with %q", got)
 	}
 	c.expect("kept", "1")
-}
-
-func TestASecondStopEndsAWorkerThatIgnoresTheFirst(t *testing.T) {
-	c := start(t)
-	pid, err := strconv.Atoi(c.run("import \"os\"\nfmt.Print(os.Getpid())").stream("stdout"))
-	c.check(err)
-	c.check(syscall.Kill(pid, syscall.SIGSTOP))
-	id := c.submit("1")
-	c.awaitOutput(id, "execute_input", "")
-	c.interrupt()
-	c.awaitOutput(id, "stream", "Stop it again")
-	c.interrupt()
-	wantContains(t, c.finish(id).Evalue, "ignored Stop", "variables are gone")
-	c.expect("1 + 1", "2")
 }
 
 func TestTheKernelEndsWithItsJupyter(t *testing.T) {

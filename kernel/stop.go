@@ -58,7 +58,7 @@ func warnIfStopIsIgnored(ctx context.Context, emit func(worker.Event)) (answered
 		select {
 		case <-done:
 		case <-time.After(stopGrace):
-			emit(worker.Event{Kind: worker.Stderr, Text: "The cell has not stopped yet. Stop it again to end it by force, which loses all variables.\n"})
+			emit(worker.Event{Kind: worker.Stderr, Text: "The cell has not stopped yet: it ends when its compiled call returns. Stop it again to end it by force, which loses all variables.\n"})
 		}
 	})
 	return func() {

@@ -35,12 +35,25 @@ func TestMistakesEndOnlyTheirCell(t *testing.T) {
 			t.Errorf("%s ends with %s: %s", code, got.Ename, got.Evalue)
 		}
 	}
-	for _, code := range []string{"os.Exit(3)", `log.Fatal("no")`, `go panic("no"); select {}`, "var m map[int]int; m[0] = 1"} {
+	for _, code := range []string{"os.Exit(3)", `log.Fatal("no")`, `go panic("no"); select {}`, "var m map[int]int; m[0] = 1", "new(sync.Mutex).Unlock()"} {
 		if got := c.try(code); got.Status != "error" || got.Ename == "WorkerLost" {
 			t.Errorf("%s ends with status %q, %s", code, got.Status, got.Ename)
 		}
 	}
 	c.expect("kept", "1")
+}
+
+func TestASecondStopEndsABusyCompiledCall(t *testing.T) {
+	c := start(t)
+	c.run("import (\"crypto/sha256\"; \"io\"; \"math/rand/v2\"; \"os\")")
+	// One call prints and then hashes without end, so Stop cannot come before it.
+	id := c.submit(`io.Copy(sha256.New(), io.MultiReader(io.TeeReader(strings.NewReader("running"), os.Stdout), rand.NewChaCha8([32]byte{})))`)
+	c.awaitOutput(id, "stream", "running")
+	c.interrupt()
+	c.awaitOutput(id, "stream", "Stop it again")
+	c.interrupt()
+	wantContains(t, c.finish(id).Evalue, "ignored Stop", "variables are gone")
+	c.expect("1 + 1", "2")
 }
 
 func TestEndlessRecursionCostsAtMostTheWorker(t *testing.T) {

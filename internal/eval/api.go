@@ -41,8 +41,8 @@ type Error struct {
 	// Trace shows where, in lines of plain text: for each frame of a cell,
 	// outermost first, its place, its line of code and a caret.
 	Trace []string
-	// Abandoned reports that the cell was inside a compiled call that ignores
-	// Stop. The call runs on, and the cell goes no further when it returns.
+	// Abandoned reports that the cell was blocked in a compiled call that ignores
+	// Stop. The call waits on, and the cell goes no further when it returns.
 	Abandoned bool
 }
 

@@ -7,7 +7,6 @@ import (
 	"os"
 	"reflect"
 	"sync"
-	"time"
 
 	"github.com/stonotes/stonotes/internal/eval/cell"
 	"github.com/stonotes/stonotes/internal/eval/check"
@@ -63,12 +62,10 @@ func (s *Session) Close() { s.group.Close() }
 // IsComplete reports whether code can run without further lines.
 func IsComplete(code string) bool { return cell.IsComplete(code) }
 
-// grace is how long a halted cell has to unwind before it is abandoned.
-const grace = 500 * time.Millisecond
-
 // Run runs a cell, which writes to the process's standard output and error.
-// Canceling ctx is Stop. The error is always an *Error. A cell that fails keeps
-// its declarations, and the variables of the statements that it completed.
+// Canceling ctx is Stop, which a busy compiled call may ignore. The error is
+// always an *Error. A cell that fails keeps its declarations, and the variables
+// of the statements that it completed.
 func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
 	run, cellCtx := s.group.NewRun(ctx)
 	j, err := s.load(cellCtx, &cell.Source{Count: c.Count, Code: c.Code})
@@ -94,23 +91,6 @@ func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
 		return result, e
 	}
 	return result, nil
-}
-
-// await waits for a run to end, and reports whether it gave up.
-func await(ctx context.Context, run *control.Run) (abandoned bool) {
-	select {
-	case <-run.Ended():
-		return false
-	case <-ctx.Done():
-		run.Halt(&control.Fault{Kind: control.Stopped})
-	case <-run.Halted():
-	}
-	select {
-	case <-run.Ended():
-		return false
-	case <-time.After(grace):
-		return true
-	}
 }
 
 // load checks and compiles a cell, and binds ctx for it.

@@ -28,7 +28,7 @@ func (nb *notebook) stop(code string) outcome {
 func TestStopUnwinds(t *testing.T) {
 	nb := newNotebook(t)
 	nb.mustRun(`
-		import ("sync"; "gonum.org/v1/gonum/optimize")
+		import ("context"; "sync"; "gonum.org/v1/gonum/optimize")
 		func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }
 		func wait() (int, error) { <-ctx.Done(); return 0, ctx.Err() }`)
 	for name, code := range map[string]string{
@@ -46,11 +46,14 @@ func TestStopUnwinds(t *testing.T) {
 		"deferred loop": `defer func() { for {} }(); for {}`,
 		"callback":      `slices.SortFunc([]int{1, 2}, func(a, b int) int { for {} })`,
 		"optimizer":     `optimize.Minimize(optimize.Problem{Func: func([]float64) float64 { for {} }}, []float64{0}, nil, nil)`,
+		"replicates":    `stonet.Replicate(ctx, stonet.ReplicateConfig{Workers: 4}, func(context.Context, uint64) (map[string]float64, error) { for {} })`,
 		"context":       `must(wait())`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			nb.t = t
-			nb.stop("kept, unwound := 7, make(chan bool, 1)\ndefer func() { close(unwound) }()\nshow(0)\n" + code + "\nkept = 0")
+			if nb.stop("kept, unwound := 7, make(chan bool, 1)\ndefer func() { close(unwound) }()\nshow(0)\n" + code + "\nkept = 0").err.Abandoned {
+				t.Error("the cell was abandoned")
+			}
 			if got := nb.mustRun("<-unwound\nfmt.Print(kept)"); got != "7" {
 				t.Errorf("kept is %s", got)
 			}
@@ -62,7 +65,7 @@ func TestStopShowsWhere(t *testing.T) {
 	nb := newNotebook(t)
 	nb.mustRun("func spin() {\nfor i := 0; ; {\nif i++; i == 1 { show(0) }\n}\n}")
 	out := nb.stop("\nspin()")
-	if trace := strings.Join(out.err.Trace, "\n"); !out.err.Abandoned && !regexp.MustCompile(`(?s)^In\[2\], line 2.*In\[1\], line 3, in spin`).MatchString(trace) {
+	if trace := strings.Join(out.err.Trace, "\n"); !regexp.MustCompile(`(?s)^In\[2\], line 2.*In\[1\], line 3, in spin`).MatchString(trace) {
 		t.Errorf("the trace is\n%s", trace)
 	}
 }
@@ -75,7 +78,7 @@ func TestStoppedCellTakesNothingLater(t *testing.T) {
 	}
 }
 
-func TestStopAbandonsCompiledCall(t *testing.T) {
+func TestStopAbandonsABlockedCompiledCall(t *testing.T) {
 	nb := newNotebook(t)
 	nb.mustRun("import \"io\"\nr, w := io.Pipe()\nn, over := 1, make(chan int)")
 	// The first write ends only once ReadAll is reading.

@@ -168,7 +168,7 @@ func TestALostWorkerIsExplainedAndReplaced(t *testing.T) {
 	}{
 		{"loop := []any{nil}; loop[0] = loop; fmt.Sprint(loop)", "stack overflowed", nil},
 		{"make([]byte, 1<<47)", "memory ran out", nil},
-		{"import \"sync\"\nnew(sync.Mutex).Unlock()", "unlock of unlocked mutex", nil},
+		{"import \"sync\"\nvar mu sync.RWMutex; mu.RLock(); mu.Unlock()", "Unlock of unlocked RWMutex", nil},
 		{wait, "ended by force", func(func()) { w.Kill() }},
 		{wait, "the process that runs the cells", func(func()) { _ = w.current().cmd.Process.Kill() }},
 	} {

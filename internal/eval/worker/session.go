@@ -32,7 +32,7 @@ func (s *session) run(ctx context.Context, count int, code string) (eval.Result,
 	}
 	failure := newError(e.Name, e.Message, e.Trace...)
 	if e.Abandoned {
-		failure.Trace = append(failure.Trace, "A compiled call is still running in the background. %reset ends it, and forgets all variables.")
+		failure.Trace = append(failure.Trace, "A compiled call is still waiting in the background. %reset ends it, and forgets all variables.")
 	}
 	return result, failure
 }

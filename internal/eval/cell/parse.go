@@ -87,10 +87,18 @@ func strayBracket(p Piece) (Place, bool) {
 	return Place{}, false
 }
 
+// syntaxAdvice goes with the errors that come of writing R or Python.
+var syntaxAdvice = map[string]string{
+	"illegal character U+0023 '#'":     "; a comment starts with //",
+	"illegal character U+0024 '$'":     "; a field is x.Name, and a $command goes at the top of the cell",
+	"illegal rune literal":             "; text goes in double quotes",
+	"expected statement, found 'else'": "; else belongs on the line of the } before it",
+}
+
 // syntaxError keeps the wrapping out of a mistake found at the end of a piece.
 func syntaxError(p Piece, at Place, msg string) *Error {
 	if at.Offset < p.End {
-		return &Error{at, "syntax error: " + msg}
+		return &Error{at, "syntax error: " + msg + syntaxAdvice[msg]}
 	}
 	tokens, _ := scan(p.Text())
 	var open []lexeme

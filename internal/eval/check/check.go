@@ -57,6 +57,7 @@ func (s *Scope) Check(src *cell.Source) (*Unit, error) {
 		c.run()
 		err := c.firstError(src)
 		if err == nil && c.settled() {
+			c.unit.warnings = append(c.unit.warnings, c.surprises(src)...)
 			c.unit.Body.Body.List = d.stmts
 			return c.unit, nil
 		}

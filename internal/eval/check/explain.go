@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -54,10 +55,14 @@ var noise = regexp.MustCompile(`"main"\.|\bmain\.|@patch| in assignment to _ ide
 // explain words an error for the author of a cell.
 func (c *checker) explain(e types.Error) string {
 	msg := noise.ReplaceAllString(e.Msg, "")
-	if hint := c.hint(e.Pos, msg); hint != "" {
+	switch hint := c.hint(e.Pos, msg); {
+	case hint == "":
+		return msg
+	case strings.Contains(msg, "\n"):
+		return msg + "\n" + hint
+	default:
 		return msg + "; " + hint
 	}
-	return msg
 }
 
 var (
@@ -72,10 +77,15 @@ func (c *checker) hint(pos token.Pos, msg string) string {
 	if name := c.outdatedType(pos); name != "" {
 		return fmt.Sprintf("this comes from an earlier declaration of %s, so run the cell that made it again", name)
 	}
+	var spelling string
 	if unknownName.MatchString(msg) && !hasSuggestion.MatchString(msg) {
-		return c.spelling(pos)
+		spelling = c.spelling(pos)
 	}
-	return ""
+	habit := c.habitHint(pos, msg)
+	if strings.HasSuffix(spelling, "?") && habit != "" {
+		return spelling + " If not, " + habit
+	}
+	return cmp.Or(habit, spelling)
 }
 
 // outdatedType names a type of the expression at pos that has been declared again.

@@ -86,8 +86,7 @@ func TestImportsWorkOfflineOrFailAtTheirLine(t *testing.T) {
 func TestEveryWayOfPrintingReachesTheCell(t *testing.T) {
 	out := start(t).run(`import ("log"; "os")
 println("<a>"); log.Print("<b>"); fmt.Fprintln(os.Stderr, "<c>"); fmt.Print("no newline")`)
-	wantContains(t, out.stream("stdout")+out.stream("stderr"), "<a>")
-	wantContains(t, out.stream("stderr"), "<b>", "<c>")
+	wantContains(t, out.stream("stderr"), "<a>", "<b>", "<c>")
 	wantContains(t, out.stream("stdout"), "no newline")
 	if m := out.result(); m.Type != "" {
 		t.Errorf("printing also shows %v", m.Data)

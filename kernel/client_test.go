@@ -35,7 +35,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-const patience = time.Minute
+// patience bounds each wait, generously enough for a loaded machine.
+const patience = 3 * time.Minute
 
 type object = map[string]any
 

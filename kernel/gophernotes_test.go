@@ -55,8 +55,12 @@ func byMethod(method, result, body string) string {
 	return fmt.Sprintf("type has%[1]s struct{ N int }\nfunc (has%[1]s) %[1]s() %[2]s { return %[3]s }\nhas%[1]s{1}", method, result, body)
 }
 
-func TestGophernotesSendsTheSameBundles(t *testing.T) {
-	if os.Getenv("CI") == "" && os.Getenv("STONOTES_STUDIES") != "1" {
+// gophernotes returns the path of the pinned version. .ci/run builds it beforehand.
+func gophernotes(t *testing.T) string {
+	if program := os.Getenv("STONOTES_GOPHERNOTES"); program != "" {
+		return program
+	}
+	if os.Getenv("STONOTES_STUDIES") != "1" {
 		t.Skip("building gophernotes takes two minutes: set STONOTES_STUDIES=1 to compare with it")
 	}
 	build := exec.Command("go", "tool", "-n", "gophernotes")
@@ -65,7 +69,11 @@ func TestGophernotesSendsTheSameBundles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ours, theirs := start(t), startProgram(t, nil, strings.TrimSpace(string(program)))
+	return strings.TrimSpace(string(program))
+}
+
+func TestGophernotesSendsTheSameBundles(t *testing.T) {
+	theirs, ours := startProgram(t, nil, gophernotes(t)), start(t)
 
 	pictures := t.TempDir()
 	ours.check(os.WriteFile(filepath.Join(pictures, "dot.gif"), []byte("GIF89a"), 0o600))

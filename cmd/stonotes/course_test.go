@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +26,19 @@ func copyCourse(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return dir
+}
+
+// writeSmallTable writes small.csv, on which the tour is quick. Its response is y.
+func writeSmallTable(t *testing.T, dir string) {
+	t.Helper()
+	table, random := []byte("a,b,y\n"), rand.New(rand.NewPCG(1, 2))
+	for range 60 {
+		a, b := random.NormFloat64(), random.NormFloat64()
+		table = fmt.Appendf(table, "%.3f,%.3f,%.3f\n", a, b, 2*a+random.NormFloat64())
+	}
+	if err := os.WriteFile(filepath.Join(dir, "small.csv"), table, 0o644); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func readNotebook(t *testing.T, path string) *notebook.Notebook {

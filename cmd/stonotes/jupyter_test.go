@@ -46,7 +46,8 @@ func TestThreeRunnersAgreeOnTheTour(t *testing.T) {
 	dir := copyCourse(t)
 	in := func(name string) string { return filepath.Join(dir, name) }
 	succeed(t, stonotesIn(t, j, "install", "--papermill"))
-	succeed(t, stonotesIn(t, j, "run", in(tour), "-p", "scale=smoke", "-p", "seed=7", "-o", in("ours.ipynb")))
+	writeSmallTable(t, dir)
+	succeed(t, stonotesIn(t, j, "run", in(tour), "-p", "file=small.csv", "-p", "response=y", "-p", "seed=7", "-o", in("ours.ipynb")))
 	ours := readNotebook(t, in("ours.ipynb"))
 	if n := countFigures(ours); n < 3 {
 		t.Fatalf("the tour drew %d figures", n)
@@ -58,7 +59,7 @@ func TestThreeRunnersAgreeOnTheTour(t *testing.T) {
 	})
 	for name, args := range map[string][]string{
 		"nbconvert": {"--execute", "--to", "notebook", in("ours.ipynb"), "--output", "nbconvert.ipynb"},
-		"papermill": {in(tour), in("papermill.ipynb"), "--cwd", dir, "-p", "scale", "smoke", "-p", "seed", "7"},
+		"papermill": {in(tour), in("papermill.ipynb"), "--cwd", dir, "-p", "file", "small.csv", "-p", "response", "y", "-p", "seed", "7"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			succeed(t, j.Command(t, append([]string{"-m", name}, args...)...))

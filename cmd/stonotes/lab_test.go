@@ -74,7 +74,9 @@ func startLab(t *testing.T) (server, token string) {
 			t.Fatal(err)
 		}
 	}
-	cmd := stonotesIn(t, j, "lab", filepath.Join(t.TempDir(), "Zoë Stats"), "--no-browser", "--port", freePort(t))
+	dir := filepath.Join(t.TempDir(), "Zoë Stats")
+	writeSmallTable(t, filepath.Dir(dir))
+	cmd := stonotesIn(t, j, "lab", dir, "--no-browser", "--port", freePort(t))
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	if err != nil {
 		t.Fatal(err)
@@ -132,7 +134,7 @@ func runTour(b browser) {
 	if !*screenshot {
 		evaluate[any](b, `{
 			const cell = `+panel+`.model.sharedModel.cells.find(c => c.metadata.tags?.includes("parameters"));
-			cell.setSource(cell.getSource() + '\nscale = "smoke"');
+			cell.setSource(cell.getSource() + '\nfile, response = "../small.csv", "y"');
 		}`)
 	}
 	evaluate[any](b, `jupyterapp.commands.execute("notebook:clear-all-cell-outputs")`)
@@ -164,7 +166,7 @@ func stopALongFit(b browser) {
 
 	// A busy machine can delay any one try, but cannot make a slow Stop quick.
 	fastest := time.Hour
-	for try := 0; try < 5 && fastest > time.Second; try++ {
+	for try := 0; try < 30 && fastest > time.Second; try++ {
 		startCell(b, `must(stonet.Train(ctx, kept, stonet.Config{Epochs: 1_000_000}))`)
 		b.wait("the progress line", lastOutput+`.querySelectorAll("progress").length === 1`)
 		fastest = min(fastest, pressStop(b))

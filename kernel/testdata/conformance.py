@@ -41,19 +41,21 @@ class Stonotes(jupyter_kernel_test.KernelTests):
         self.supported_history_operations = ("tail", "range", "search")
 
     def setUp(self) -> None:
-        # The suite allows a tenth of a second between messages, which a busy machine exceeds.
-        get = self.kc.iopub_channel.get_msg
-        patient = mock.patch.object(
-            self.kc.iopub_channel, "get_msg", lambda timeout: get(timeout=60)
-        )
+        # The suite's time limits, down to a tenth of a second, are too short for a busy machine.
+        self.be_patient(self.kc.iopub_channel, "get_msg")
+        self.be_patient(self.kc, "get_shell_msg")
+
+    def be_patient(self, owner: object, method: str) -> None:
+        get = getattr(owner, method)
+        patient = mock.patch.object(owner, method, lambda timeout: get(timeout=180))
         patient.start()
         self.addCleanup(patient.stop)
 
     def flush_channels(self) -> None:
         """Reads up to the end of a new request, where the suite would wait for a pause."""
-        request = self.kc.kernel_info(reply=True, timeout=60)["parent_header"]["msg_id"]
+        request = self.kc.kernel_info(reply=True, timeout=180)["parent_header"]["msg_id"]
         while True:
-            message = self.kc.iopub_channel.get_msg(timeout=60)
+            message = self.kc.iopub_channel.get_msg(timeout=180)
             if (
                 message["parent_header"].get("msg_id") == request
                 and message["content"]["execution_state"] == "idle"
@@ -65,7 +67,7 @@ class Stonotes(jupyter_kernel_test.KernelTests):
         self.execute_helper("forgotten := 1")
         self.km.restart_kernel()
         self.doCleanups()  # wait_for_ready needs its own timeouts
-        self.kc.wait_for_ready(timeout=60)
+        self.kc.wait_for_ready(timeout=180)
         self.setUp()
         self.flush_channels()
         reply, _ = self.execute_helper("forgotten")

@@ -61,7 +61,7 @@ func (m *Model) conformalIntervals(ctx context.Context, d *Data, cfg IntervalCon
 			return nil, fmt.Errorf("stonet: no row in IntervalConfig.HeldOut has a value of the response %q; name it in Columns.Response", h.response)
 		}
 		slices.Sort(scores)
-		iv.spreads[k].scores = scores
+		iv.spreads[k].scores, iv.spreads[k].conformal = scores, true
 		for i, sd := range iv.spreads[k].sd { // an exact fit has no spread, and ∞·0 is NaN
 			iv.spreads[k].sd[i] = max(sd, math.SmallestNonzeroFloat64)
 		}

@@ -90,22 +90,34 @@ func (m *Model) Diagnose(ctx context.Context, d *Data) (*Diagnosis, error) {
 }
 
 func (g *Diagnosis) judgeChains() {
-	arrived := true
+	// A step that serves one sweep may be too long for a chain of many.
+	whole := len(g.Chains[0].Values)
+	stable := whole
 	for _, c := range g.Chains {
-		mean, sd := stat.MeanStdDev(c.Values[len(c.Values)/2:], nil)
-		if !(mean < 100*max(c.Values[0], 1)) {
-			g.Converged, g.Verdict = false, g.Verdict+"; the sampler is unstable"
-			g.warnings = append(g.warnings, "The latent chains blow up when they run on. Lower StepSizes or Noise.")
-			return
+		if at := slices.IndexFunc(c.Values, func(v float64) bool { return !(v < 1e4*max(c.Values[0], 1)) }); at >= 0 {
+			stable = min(stable, at)
 		}
-		arrived = arrived && math.Abs(c.Values[g.Sweeps]-mean) <= 4*sd+0.05*mean
 	}
-	if arrived {
-		g.Verdict += "; the sampler reaches equilibrium in its " + number.Count(g.Sweeps, "sweep")
-		return
+	arrived := stable == whole
+	for i, c := range g.Chains {
+		if g.Chains[i].Values = c.Values[:stable]; arrived {
+			mean, sd := stat.MeanStdDev(c.Values[whole/2:], nil)
+			arrived = math.Abs(c.Values[g.Sweeps]-mean) <= 4*sd+0.05*mean
+		}
 	}
-	g.Verdict += "; the sampler is short of equilibrium after its " + number.Count(g.Sweeps, "sweep")
-	g.notes = append(g.notes, "The imputed latents are not draws from their posterior, so training is nearer to back-propagation with noise. Raise Sweeps for exact imputation.")
+	switch sweeps := number.Count(g.Sweeps, "sweep"); {
+	case arrived:
+		g.Verdict += "; the sampler reaches equilibrium in its " + sweeps
+	case stable <= g.Sweeps:
+		g.Converged, g.Verdict = false, g.Verdict+"; the sampler is unstable"
+		g.warnings = append(g.warnings, "The latent chains blow up within the sweeps of one imputation. Lower StepSizes or Noise.")
+	default:
+		g.Verdict += "; the sampler is short of equilibrium after its " + sweeps
+		g.notes = append(g.notes, "The imputed latents are not draws from their posterior, so training is nearer to back-propagation with noise. Raise Sweeps for exact imputation.")
+		if stable < whole {
+			g.notes = append(g.notes, "At these step sizes the chains blow up after "+number.Count(stable, "sweep")+", and are cut there.")
+		}
+	}
 }
 
 func (g *Diagnosis) judgeNoise(f *model.Model) {

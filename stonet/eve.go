@@ -31,7 +31,7 @@ type IntervalMethod int
 // whatever the model and the noise, if the held-out rows and the new ones are
 // drawn alike (Lei, G'Sell, Rinaldo, Tibshirani and Wasserman, 2018).
 const (
-	Eve            IntervalMethod = iota // Eq. 12, with a quantile of Student's distribution
+	Eve            IntervalMethod = iota // Eq. 12
 	Conformal                            // the widths of Eq. 12, scaled to cover the held-out rows
 	SplitConformal                       // one width for all rows, from the held-out errors: the usual baseline
 )
@@ -48,8 +48,9 @@ const meanKind = "mean"
 //
 // Σ is the variance that estimating the weights leaves in μ, found by Eve's law
 // from one imputation at the final weights. s² is the residual variance, and t is
-// Student's quantile for its degrees of freedom. Without hidden layers or a
-// penalty this is the textbook interval of linear regression.
+// Student's quantile for its degrees of freedom, or after a dense fit to 2,000 rows
+// or more the quantile of its held-out errors. Without hidden layers or a penalty
+// this is the textbook interval of linear regression.
 //
 // Coverage is approximate and on average over rows: it assumes noise that is
 // roughly normal and of constant variance. For a guarantee, see IntervalMethod.
@@ -106,8 +107,11 @@ func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind
 	}
 	for k, name := range responseNames(f) {
 		iv.spreads = append(iv.spreads, spread{response: name, center: centers[k], sd: sds[k], freedom: float64(residual.Freedom)})
-		if kind != meanKind {
-			iv.spreads[k].observed = rows.Observed[k]
+		if kind == meanKind {
+			continue
+		}
+		if iv.spreads[k].observed = rows.Observed[k]; len(residual.Misses) > 0 {
+			iv.spreads[k].scores = residual.Misses[k]
 		}
 	}
 	return iv.derive(iv.spreads[0].response, level)

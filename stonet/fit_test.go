@@ -73,7 +73,7 @@ func TestClasses(t *testing.T) {
 	} {
 		x, y := draw(500, 4, 1, f)
 		train, test := must(stonet.NewData(x, y, stonet.DataConfig{Response: stonet.ClassResponse})), simulate(1000, 4, 2, f)
-		fitted := must(stonet.Fit(t.Context(), train, stonet.Config{Epochs: 80}))
+		fitted := must(stonet.Fit(t.Context(), train, stonet.Config{Epochs: 60, Hidden: []int{6, 4}}))
 		if !slices.Equal(fitted.Selected(), []string{"x1"}) {
 			t.Errorf("%d classes: selected %v", classes, fitted.Selected())
 		}

@@ -36,15 +36,18 @@ type spread struct {
 	response             string
 	center, sd, observed []float64
 	freedom              float64   // degrees of freedom of the residual variance
-	scores               []float64 // for conformal intervals, the held-out misses over sd, rising
+	scores               []float64 // held-out misses over sd, rising; may be nil
+	conformal            bool      // nothing may stand in for the scores
 }
 
 // multiple returns how many sd the intervals reach to either side.
 func (s spread) multiple(level float64) float64 {
-	if s.scores != nil {
-		return conformalBound(s.scores, level)
+	bound := conformalBound(s.scores, level)
+	if s.conformal || !math.IsInf(bound, 0) {
+		return bound
 	}
-	return distuv.StudentsT{Sigma: 1, Nu: s.freedom}.Quantile((1 + level) / 2)
+	student := distuv.StudentsT{Sigma: 1, Nu: s.freedom}.Quantile((1 + level) / 2)
+	return slices.Max(append([]float64{student}, s.scores...))
 }
 
 // For returns the intervals of another response of the same model and rows.

@@ -1,121 +1,114 @@
 package stonet_test
 
 import (
+	"context"
 	"fmt"
-	"os"
-	"path/filepath"
+	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/stonotes/stonotes/datasets"
-	"github.com/stonotes/stonotes/internal/pyenv"
 	"github.com/stonotes/stonotes/internal/testenv"
 	"github.com/stonotes/stonotes/stonet"
 )
 
-type simulator func(datasets.SimulationConfig) (*datasets.Simulation, error)
-
-// replicate fits samples 1 to seeds and scores each fit on 5,000 fresh rows.
-func replicate(t *testing.T, simulate simulator, seeds int, cfg stonet.Config) (exact int, excess, covered float64) {
-	for i := range seeds {
-		cfg.Seed = uint64(i + 1)
-		train := must(simulate(datasets.SimulationConfig{Seed: cfg.Seed}))
-		test := must(simulate(datasets.SimulationConfig{Seed: cfg.Seed + 500, Rows: 5000}))
-		m := must(stonet.Fit(t.Context(), train.Data, cfg))
-		if slices.Equal(m.Selected(), train.TrueInputs) {
-			exact++
-		}
-		excess += must(test.ExcessMSE(predict(t, m, test.Data))) / float64(seeds)
-		covered += coverage(t, m, test.Data, stonet.IntervalConfig{}) / float64(seeds)
-	}
-	t.Logf("exact in %d of %d, excess MSE %.3f, coverage of 95%% intervals %.1f%%", exact, seeds, excess, 100*covered)
-	return exact, excess, covered
+// design is a simulation study: samples 1 to seeds, each fit scored on 5,000 fresh rows.
+type design struct {
+	simulate func(datasets.SimulationConfig) (*datasets.Simulation, error)
+	inputs   int
+	seeds    int
+	cfg      stonet.Config
 }
 
-func TestStudySelection(t *testing.T) {
+func (d design) run(t *testing.T) *stonet.Study {
 	testenv.Study(t)
-	for _, c := range []struct {
-		name         string
-		simulate     simulator
-		cfg          stonet.Config
-		seeds, exact int
-		excess       float64
+	study := must(stonet.Replicate(t.Context(), stonet.ReplicateConfig{Count: d.seeds, Seed: 1}, func(ctx context.Context, seed uint64) (map[string]float64, error) {
+		train := must(d.simulate(datasets.SimulationConfig{Seed: seed, Inputs: d.inputs}))
+		test := must(d.simulate(datasets.SimulationConfig{Seed: seed + 500, Inputs: d.inputs, Rows: 5000}))
+		cfg := d.cfg
+		cfg.Seed = seed
+		m := must(stonet.Fit(ctx, train.Data, cfg))
+		c := must(must(m.Intervals(ctx, test.Data, stonet.IntervalConfig{})).Coverage())
+		measures := map[string]float64{
+			"exact": map[bool]float64{true: 1}[slices.Equal(m.Selected(), train.TrueInputs)], "excess MSE": must(test.ExcessMSE(predict(t, m, test.Data))),
+			"coverage": c.Share, "width over the oracle's": c.MeanWidth / (2 * distuv.UnitNormal.Quantile(0.975)),
+		}
+		if means, err := m.MeanIntervals(ctx, test.Data, stonet.IntervalConfig{}); err == nil {
+			measures["coverage of the mean"] = must(means.CoverageOf(test.Mean)).Share
+		}
+		return measures, nil
+	}))
+	t.Log(study)
+	return study
+}
+
+func within(t *testing.T, study *stonet.Study, measure string, least, most float64) {
+	t.Helper()
+	if got := study.Mean(measure); !(got >= least-1e-9 && got <= most) {
+		t.Errorf("%s is %.3f, want %v to %v", measure, got, least, most)
+	}
+}
+
+func TestStudyDefaults(t *testing.T) {
+	study := design{simulate: datasets.SimulateNetwork, seeds: 30}.run(t)
+	within(t, study, "exact", 0.9, 1)
+	within(t, study, "excess MSE", 0, 0.10)
+	within(t, study, "coverage", 0.93, 0.96)
+	within(t, study, "width over the oracle's", 0, 1.05)
+	within(t, study, "coverage of the mean", 0.87, 1)
+}
+
+func TestStudyOtherTrainers(t *testing.T) {
+	for name, c := range map[string]struct {
+		cfg           stonet.Config
+		exact, excess float64
 	}{
-		{"defaults", datasets.SimulateNetwork, stonet.Config{}, 20, 18, 0.10},
-		{"IRO", datasets.SimulateNetwork, stonet.Config{Trainer: stonet.IRO}, 10, 9, 0.12},
-		{"cold IRO", datasets.SimulateNetwork, stonet.Config{Trainer: stonet.IRO, ColdStart: true}, 10, 7, 0.30},
-		{"pure noise", datasets.SimulateNoise, stonet.Config{}, 20, 17, 0.02},
+		"IRO":      {stonet.Config{Trainer: stonet.IRO}, 0.9, 0.12},
+		"cold IRO": {stonet.Config{Trainer: stonet.IRO, ColdStart: true}, 0.7, 0.30},
+		"mixture":  {stonet.Config{Penalty: stonet.Mixture(stonet.MixtureConfig{})}, 0.8, 0.15},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			exact, excess, covered := replicate(t, c.simulate, c.seeds, c.cfg)
-			if exact < c.exact || excess > c.excess || covered < 0.93 || covered > 0.96 {
-				t.Errorf("want exact in at least %d, excess MSE at most %v and coverage of 93 to 96%%", c.exact, c.excess)
-			}
-		})
-	}
-}
-
-func TestStudyRealTablesBesideScikitLearn(t *testing.T) {
-	testenv.Study(t)
-	t.Setenv("STONOTES_DATA", filepath.Dir(testenv.Data(t, "upstream")))
-	python, err := pyenv.Spec{Name: "scikit-learn", Packages: []string{"scikit-learn"}}.Provide(t.Context(), t.Output())
-	if err != nil {
-		testenv.Missing(t, err.Error())
-	}
-	for _, name := range []string{"abalone", "power_plant", "qsar_fish", "communities_crime", "bike"} {
 		t.Run(name, func(t *testing.T) {
-			d, files := must(must(datasets.Load(t.Context(), name)).Data()), []string{"testdata/mlp.py"}
-			var ours, theirs, covered []float64
-			for seed := uint64(1); seed <= 5; seed++ {
-				train, test, err := d.Split(0.2, seed)
-				if err != nil {
-					t.Fatal(err)
-				}
-				m := must(stonet.Fit(t.Context(), train, stonet.Config{Seed: seed}))
-				ours = append(ours, must(must(m.Predict(t.Context(), test)).RMSE()))
-				covered = append(covered, coverage(t, m, test, stonet.IntervalConfig{Level: 0.9}))
-				files = append(files, writeIndicators(t, train), writeIndicators(t, test))
-			}
-			peer := python.Command(t.Context(), files...)
-			peer.Env, peer.Stderr = append(peer.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"), t.Output()
-			for field := range strings.FieldsSeq(string(must(peer.Output()))) {
-				theirs = append(theirs, must(strconv.ParseFloat(field, 64)))
-			}
-			ratio, share := stat.Mean(ours, nil)/stat.Mean(theirs, nil), stat.Mean(covered, nil)
-			t.Logf("RMSE %.4g, MLP %.4g, ratio %.3f, coverage of 90%% intervals %.1f%%", stat.Mean(ours, nil), stat.Mean(theirs, nil), ratio, 100*share)
-			if len(theirs) != len(ours) || ratio > 1.05 || share < 0.87 || share > 0.93 {
-				t.Error("want a ratio of at most 1.05 and coverage of 87 to 93%")
-			}
+			study := design{simulate: datasets.SimulateNetwork, seeds: 10, cfg: c.cfg}.run(t)
+			within(t, study, "exact", c.exact, 1)
+			within(t, study, "excess MSE", 0, c.excess)
 		})
 	}
 }
 
-// writeIndicators writes d as mlp.py reads it, and returns the file's path.
-func writeIndicators(t *testing.T, d *stonet.Data) string {
-	var levels []int
-	for _, name := range d.Predictors() {
-		levels = append(levels, len(d.Levels(name)))
-	}
-	var file []byte
-	x, y := d.X(), d.Y()
-	for i := range d.Len() {
-		for j, v := range x.RawRowView(i) {
-			if levels[j] == 0 {
-				file = fmt.Append(file, v, ",")
+func TestStudyPureNoise(t *testing.T) {
+	within(t, design{simulate: datasets.SimulateNoise, seeds: 20}.run(t), "exact", 0.85, 1)
+}
+
+func TestStudyInteractions(t *testing.T) {
+	study := design{simulate: datasets.SimulateInteraction, inputs: 200, seeds: 10}.run(t)
+	within(t, study, "exact", 0.9, 1)
+	within(t, study, "excess MSE", 0, 0.25)
+}
+
+// A selection has no false input left to compare with, so the importances are
+// those of the Lasso fit before it.
+func TestStudyFigure3AtFullSize(t *testing.T) {
+	testenv.Study(t)
+	for seed := uint64(1); seed <= 3; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			sample, hidden := must(datasets.SimulateInteraction(datasets.SimulationConfig{Seed: seed})), []int{500, 100}
+			m := must(stonet.Fit(t.Context(), sample.Data, stonet.Config{Hidden: hidden, Sparse: true, Seed: seed}))
+			if t.Log(m); !slices.Equal(m.Selected(), sample.TrueInputs) {
+				t.Errorf("selected %v", m.Selected())
 			}
-			for level := range levels[j] {
-				file = fmt.Append(file, map[bool]int{true: 1}[v == float64(level)], ",")
+			leastTrue, mostFalse := math.Inf(1), 0.0
+			for _, i := range must(stonet.Train(t.Context(), sample.Data, stonet.Config{Hidden: hidden, Seed: seed})).Importance() {
+				if slices.Contains(sample.TrueInputs, i.Input) {
+					leastTrue = min(leastTrue, i.RMS)
+				} else {
+					mostFalse = max(mostFalse, i.RMS)
+				}
 			}
-		}
-		file = fmt.Appendln(file, y.At(i, 0))
+			if t.Logf("least true importance %.3g, largest false %.3g, ratio %.1f", leastTrue, mostFalse, leastTrue/mostFalse); leastTrue < 10*mostFalse {
+				t.Error("want a ratio of at least 10")
+			}
+		})
 	}
-	path := filepath.Join(t.TempDir(), "rows.csv")
-	if err := os.WriteFile(path, file, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }

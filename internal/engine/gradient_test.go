@@ -3,9 +3,13 @@ package engine
 import (
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/stonotes/stonotes/internal/engine/data"
 )
@@ -151,4 +155,30 @@ func TestInputGradient(t *testing.T) {
 			near(t, "mean", got.Mean[j], mean, 1e-5)
 		}
 	})
+}
+
+func TestParameterGradient(t *testing.T) {
+	eachModel(t, func(t *testing.T, n *Network, r *Rows) {
+		x, output, pass := row64(r.X, 0), r.Y.Cols-1, n.NewPass()
+		want := numericGradient(n, func() float64 { return pass.Forward(x)[output] })
+		pass.Forward(x)
+		got := pass.ParameterGradient(nil, output)
+		slices.Sort(got) // the two order the parameters differently
+		if slices.Sort(want); !floats.EqualApprox(got, want, 1e-7) {
+			t.Errorf("slopes %v, want %v", got, want)
+		}
+	})
+}
+
+func TestMixtureSlope(t *testing.T) {
+	m := Mixture{Spike: 1e-3, Slab: 0.1, Share: 1e-6}
+	logDensity := func(w float64) float64 {
+		return math.Log(m.Share*distuv.Normal{Sigma: math.Sqrt(m.Slab)}.Prob(w) + (1-m.Share)*distuv.Normal{Sigma: math.Sqrt(m.Spike)}.Prob(w))
+	}
+	w := []float32{0, 0.01, -0.17, 0.18, 0.19, 3}
+	g := make([]float32, len(w))
+	m.addSlope(g, w, make([]float32, len(w)), 1)
+	for k, v := range w {
+		near(t, fmt.Sprint("slope at ", v), float64(g[k]), fd.Derivative(logDensity, float64(v), &fd.Settings{Formula: fd.Central}), 2e-3)
+	}
 }

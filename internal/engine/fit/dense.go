@@ -2,6 +2,8 @@ package fit
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/convex"
@@ -70,7 +72,26 @@ func (s *session) finishDense(ctx context.Context, t tested) (*model.Model, erro
 	if err != nil {
 		return nil, err
 	}
-	return s.finish(ctx, final, model.Residual{Variance: losses.ByResponse(), Freedom: s.held.Len(), HeldOut: true})
+	return s.finish(ctx, final, s.heldOutResidual(losses))
+}
+
+// heldOutResidual also keeps the sizes of the misses if there are enough, since
+// the tables on which a dense fit wins often have noise that is far from normal.
+func (s *session) heldOutResidual(squares engine.Losses) model.Residual {
+	const enough = 400
+	r := model.Residual{Variance: squares.ByResponse(), Freedom: s.held.Len(), HeldOut: true}
+	if s.held.Len() < enough || s.held.Weights != nil || s.rows.Class {
+		return r
+	}
+	for k, variance := range r.Variance {
+		misses := make([]float64, s.held.Len())
+		for i, square := range squares[k] {
+			misses[i] = math.Sqrt(square / max(variance, 1e-12))
+		}
+		slices.Sort(misses)
+		r.Misses = append(r.Misses, misses)
+	}
+	return r
 }
 
 func (s *session) settle(ctx context.Context, name string, c candidate, rows *engine.Rows) (candidate, error) {

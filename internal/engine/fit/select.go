@@ -27,6 +27,9 @@ type contest struct {
 }
 
 func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
+	if folds := s.challengeFolds(); folds != nil {
+		return s.crossChallenge(ctx, folds)
+	}
 	s.task.Stage("selecting inputs", int64(s.plannedSteps()))
 	c, err := s.enter(ctx)
 	if err != nil {
@@ -40,25 +43,32 @@ func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
 	}
 	winner, onAll := &c.incumbent, false
 	for _, challenger := range []*tested{&c.onSelected, &c.onAll} {
-		if challenger.held != nil && challenger.clearlyBeats(*winner) {
+		// With a margin of one, a dense fit would often displace the true sparse model by luck.
+		if challenger.held != nil && challenger.beats(*winner, 2) {
 			winner, onAll = challenger, challenger == &c.onAll
 		}
 	}
 	if winner == &c.incumbent {
-		return s.finishSparse(ctx, c.sparse, "least EBIC; no dense fit was clearly better "+s.score(c.onAll, c.incumbent))
+		return s.finishSparse(ctx, c.sparse, sparseStood+s.score(c.onAll, c.incumbent))
 	}
 
 	m, err := s.finishDense(ctx, *winner)
 	if err != nil {
 		return nil, err
 	}
-	m.Title, m.Choice = s.title("Dense"), "clearly better than the sparse fit "+s.score(*winner, c.incumbent)
+	return s.nameDense(m, s.score(*winner, c.incumbent), onAll), nil
+}
+
+const sparseStood = "least EBIC; no dense fit was clearly better "
+
+func (s *session) nameDense(m *model.Model, score string, onAll bool) *model.Model {
+	m.Title, m.Choice = s.title("Dense"), "clearly better than the sparse fit "+score
 	if onAll {
-		m.Notes = append(m.Notes, "A dense fit won, so its inputs are not a selection. Judge them by their importance.")
+		m.Notes = append(m.Notes, "A dense fit won, so its inputs are not a selection. Judge them by their importance, or set Sparse in the config.")
 	} else {
 		m.Title += " on the selected inputs"
 	}
-	return m, nil
+	return m
 }
 
 // enter trains the contestants, the sparse and the widest side by side.
@@ -104,19 +114,21 @@ func (s *session) plannedSteps() int {
 	return 10*s.sparseSteps() + 8*s.denseSteps()
 }
 
-// clearlyBeats asks for a gain of two standard errors, row by row. With one, a
-// dense fit would often displace the true sparse model by luck.
-func (t *tested) clearlyBeats(other tested) bool {
+// beats asks for a gain, row by row, of the given number of standard errors.
+func (t *tested) beats(other tested, margin float64) bool {
 	gain := other.held.ByRow()
 	floats.Sub(gain, t.held.ByRow())
 	mean, sd := stat.MeanStdDev(gain, nil)
-	return mean > 2*sd/math.Sqrt(float64(len(gain)))
+	return mean > margin*sd/math.Sqrt(float64(len(gain)))
 }
 
 func (s *session) score(dense, sparse tested) string {
+	return fmt.Sprintf("on %d held-out rows %s", len(dense.held[0]), s.errors(dense, sparse))
+}
+
+func (s *session) errors(dense, sparse tested) string {
 	name, factor := model.LossUnit(s.coding.Coding)
-	return fmt.Sprintf("on %d held-out rows (%s %s dense, %s sparse)",
-		len(dense.held[0]), name, number.Format(factor*dense.held.Mean()), number.Format(factor*sparse.held.Mean()))
+	return fmt.Sprintf("(%s %s dense, %s sparse)", name, number.Format(factor*dense.held.Mean()), number.Format(factor*sparse.held.Mean()))
 }
 
 func (s *session) finishSparse(ctx context.Context, c candidate, choice string) (*model.Model, error) {

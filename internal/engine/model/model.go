@@ -44,6 +44,10 @@ type Residual struct {
 	Variance []float64 `json:"variance"`
 	Freedom  int       `json:"freedom"` // degrees of freedom; 0 if the rows left none
 	HeldOut  bool      `json:"heldOut,omitempty"`
+
+	// Misses holds, for each response, the held-out errors over their root mean
+	// square, rising. It is empty where a Student distribution has to stand for them.
+	Misses [][]float64 `json:"misses,omitempty"`
 }
 
 // MostForDelta bounds the parameters for which the delta method's matrix is kept.
@@ -100,6 +104,9 @@ func (m *Model) Check() error {
 	}
 	if len(m.Residual.Variance) != responses || slices.Min(m.Residual.Variance) < 0 || m.Residual.Freedom < 0 {
 		return errors.New("the residual variances do not match the responses")
+	}
+	if misses := m.Residual.Misses; len(misses) != 0 && len(misses) != responses {
+		return errors.New("the held-out errors do not match the responses")
 	}
 	if size := m.Network.Size(); len(m.Information) != 0 && len(m.Information) != size*(size+1)/2 {
 		return errors.New("the information matrix does not match the network")

@@ -89,7 +89,7 @@ func TestReadFindsTheTable(t *testing.T) {
 		{name: "comments", file: "# by A, B\n# today\ny,x\n1,2\n# half way\n3,4", want: want, note: "a comment"},
 		{name: "NumPy's header", file: "# y x\n1 2\n3 4", want: want},
 		{name: "group names", file: ",before,,after,\nid,a,b,c,d\n1,2,3,4,5", want: "id[1] a[2] b[3] c[4] d[5]"},
-		{name: "group name over one column", file: ",Values\ng,x\na,1", want: "g:text[a] x[1]"},
+		{name: "group name over one column", file: ",Values\ng,x\na,1", want: "g:text[a] x[1]", warning: "if line 1 is the header"},
 		{name: "repeated group names", file: "g,g\ny,x\n1,2\n3,4", want: want},
 		{name: "given skip", file: "a,b\ny,x\n1,2\n3,4", cfg: config{Skip: 1}, want: want},
 		{name: "units", file: "y,x\nkg,cm\n1,2", want: "y[1] x[2]", note: "units on line 2"},

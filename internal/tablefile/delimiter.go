@@ -17,6 +17,13 @@ type split struct {
 
 func (s split) score() float64 { return s.regular + s.numeric }
 
+// overrules reports whether s fits so much better than commas that they must lie
+// within its cells. Cutting 1,5 in two makes numbers, which flatters their score.
+func (s split) overrules(commas split) bool {
+	return commas.delimiter == ',' && s.delimiter != spaces && s.regular >= 0.75 &&
+		(s.regular > commas.regular || s.regular == commas.regular && s.width > commas.width)
+}
+
 // chooseDelimiter tries each usual delimiter on the head of the file. The right
 // one gives rows of one length, and leaves numbers whole.
 func (r *reader) chooseDelimiter(splitAt func(byte) grid) (byte, error) {
@@ -32,7 +39,7 @@ func (r *reader) chooseDelimiter(splitAt func(byte) grid) (byte, error) {
 			whole = s
 		case s.width < 2:
 		case delimiter == spaces && (s.numeric == 0 || s.regular <= best.regular): // they also lie between words
-		case s.score() > best.score() || best.width == 0:
+		case s.score() > best.score() || best.width == 0 || s.overrules(best):
 			best, tied = s, split{}
 		case s.score() == best.score():
 			tied = s

@@ -29,6 +29,8 @@ func (r *reader) guessHeader(h head, p profile) (at int, found bool) {
 		return data, true
 	case best >= 0:
 		return best, true
+	case data > 0 && p.namesText(h[data-1:]):
+		return data - 1, true
 	case data > 0 && h[data-1].filled() > 1 && len(h[data-1].cells) != p.width && !isComment(h[data-1]):
 		return data - 1, true // a header of the wrong length, which the first row will show
 	}
@@ -36,6 +38,26 @@ func (r *reader) guessHeader(h head, p profile) (at int, found bool) {
 		data-- // a row of data that is mostly missing
 	}
 	return data, false
+}
+
+// namesText reports whether h[0] is a header although the only numbers are row
+// numbers, above which it is empty: it has new words for all the other columns.
+func (p profile) namesText(h head) bool {
+	if !p.lacksOnlyCorner(h[0]) {
+		return false
+	}
+	for j, name := range h[0].cells {
+		recurs := func(r row) bool { return j < len(r.cells) && r.cells[j] == name }
+		if j > 0 && (p.kindOf(name) != textCell || slices.ContainsFunc(h[1:], recurs)) {
+			return false
+		}
+	}
+	return true
+}
+
+// lacksOnlyCorner reports whether r is filled like a header above row names.
+func (p profile) lacksOnlyCorner(r row) bool {
+	return len(r.cells) == p.width && r.cells[0] == "" && r.filled() == p.width-1
 }
 
 func isComment(r row) bool { return strings.HasPrefix(r.cells[0], "#") }
@@ -47,7 +69,7 @@ func isTitle(r row) bool { return isDetail(r) || r.filled() == 1 && kindOf(r.cel
 
 // betterHeader reports whether row i is a likelier header than the earlier row old.
 func (p profile) betterHeader(h head, i, old int) bool {
-	_, words := p.compare(h[i])
+	values, words := p.compare(h[i])
 	fits, oldFits := len(h[i].cells) == p.width, len(h[old].cells) == p.width
 	switch {
 	case len(words) < p.typed-1: // it leaves columns unnamed
@@ -64,6 +86,8 @@ func (p profile) betterHeader(h head, i, old int) bool {
 		return fits && len(words) == p.typed
 	case fill(h[i]) != fill(h[old]):
 		return fill(h[i]) > fill(h[old])
+	case len(values) > 0: // data with a stray cell
+		return false
 	}
 	// Row old names groups of columns: it repeats them, or leaves the first out.
 	return p.typed > 1 && distinct(h[i].cells) > distinct(h[old].cells) || h[i].filled() > h[old].filled() && !h[old].quoted

@@ -24,6 +24,9 @@ func (r *reader) findLayout(h head, delimiter byte) layout {
 	}
 	if slices.ContainsFunc(h[:at], row.isNumbers) {
 		r.doubt("skipped %s, which may be another table; to read that one, set ReadConfig.Header to WithHeader and give ReadConfig.Rows", lines(h[0].line, h[at-1].line))
+	} else if at > 0 && p.lacksOnlyCorner(h[at-1]) {
+		r.doubt("skipped %s above the table; if line %d is the header, set ReadConfig.Header to WithHeader and ReadConfig.Skip to %d",
+			lines(h[0].line, h[at-1].line), h[at-1].line, h[at-1].line-1)
 	} else if at > 0 {
 		r.note("skipped %s above the table, starting with %s", lines(h[0].line, h[at-1].line), h[0].text())
 	}

@@ -52,7 +52,7 @@ func onlyDashes(h head) bool {
 	dashes := func(r row) int {
 		return len(slices.DeleteFunc(slices.Clone(r.cells), func(cell string) bool { return cell != "-" }))
 	}
-	return len(h[0].cells) > 1 && dashes(h[0]) == h[0].filled() && !slices.ContainsFunc(h[1:], func(r row) bool { return dashes(r) > 0 })
+	return dashes(h[0]) > 1 && dashes(h[0]) == h[0].filled() && !slices.ContainsFunc(h[1:], func(r row) bool { return dashes(r) > 0 })
 }
 
 // hasLabels reports whether r has what could be data in a column of text.

@@ -1,6 +1,10 @@
 package datasets_test
 
 import (
+	"archive/zip"
+	"bytes"
+	"io"
+	"strings"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -77,4 +81,23 @@ func TestCellMergedDownInTheLastColumnIsRepeated(t *testing.T) {
 	}
 	must(0, book.MergeCell("Sheet1", "B2", "B3"))
 	wantTable(t, tableOf(t, must(book.WriteToBuffer()).String()), "y[1 2] site:text[Oslo Oslo]")
+}
+
+func TestFormulaWithNoResultIsReported(t *testing.T) {
+	book := excelize.NewFile()
+	must(0, book.SetSheetRow("Sheet1", "A1", &[]string{"y", "twice"}))
+	must(0, book.SetCellInt("Sheet1", "A2", 1))
+	must(0, book.SetCellFormula("Sheet1", "B2", "2*A2"))
+	// This library marks the result as text; others leave its type out.
+	content := must(book.WriteToBuffer())
+	var members []string
+	for _, f := range must(zip.NewReader(bytes.NewReader(content.Bytes()), int64(content.Len()))).File {
+		members = append(members, f.Name, strings.ReplaceAll(string(must(io.ReadAll(must(f.Open())))), ` t="str"`, ""))
+	}
+	checkReadings(t, []reading{{file: zipped(members...), want: "y[1] twice[_]", warning: "B2"}})
+}
+
+func TestNumbersInAnArrayOfTextAreNumbers(t *testing.T) {
+	array := npy("|S3", "(2, 2)", false, []byte("1.5a\x00\x00nanb\x00\x00")...)
+	wantTable(t, tableOf(t, zipped("arr_0.npy", array)), "arr_0_1[1.5 _] arr_0_2:text[a b]")
 }

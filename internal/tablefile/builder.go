@@ -65,16 +65,21 @@ func (r *reader) newBuilders(names []string) ([]*builder, error) {
 	usual := newMarkers(r.opt.Missing, true)
 	builders := make([]*builder, len(names))
 	for j, name := range names {
-		b := &builder{name: name, missing: usual, verbatim: slices.Contains(r.opt.Text, name)}
-		if own, ok := r.opt.MissingIn[name]; ok || b.verbatim {
-			b.missing = newMarkers(own, false)
-		}
-		if b.verbatim {
+		b := &builder{name: name, missing: usual}
+		if r.applyOptions(b); b.verbatim {
 			b.restartAsText()
 		}
 		builders[j] = b
 	}
 	return builders, nil
+}
+
+// applyOptions gives b the settings that name its column.
+func (r *reader) applyOptions(b *builder) {
+	b.verbatim = slices.Contains(r.opt.Text, b.name)
+	if own, ok := r.opt.MissingIn[b.name]; ok || b.verbatim {
+		b.missing = newMarkers(own, false)
+	}
 }
 
 func (b *builder) add(cell []byte, line int) {

@@ -76,15 +76,12 @@ func (r *reader) readArray(name string) (columns []*table.Column, err error) {
 		buffered := bufio.NewReader(content)
 		a, err := r.readArrayHeader(buffered, name)
 		if err == nil {
-			columns, err = r.readElements(buffered, a)
+			columns, err = r.readElements(buffered, a, name)
 		}
 		return err
 	})
 	codes := newMarkers(r.opt.Missing, false).codes
-	for j, c := range columns {
-		if c.Name = name; len(columns) > 1 || name == "" {
-			c.Name += strconv.Itoa(j + 1)
-		}
+	for _, c := range columns {
 		for i, v := range c.Values {
 			if c.Kind == table.Number && slices.Contains(codes, v) {
 				c.Values[i] = math.NaN()
@@ -131,9 +128,27 @@ func (r *reader) readArrayHeader(content *bufio.Reader, name string) (a array, e
 	return a, r.opt.Limits.checkShape(r.name, a.rows, a.width)
 }
 
-func (r *reader) readElements(content io.Reader, a array) ([]*table.Column, error) {
+// builders returns an empty builder for each column of the array with that name.
+func (a array) builders(name string, missing *markers) []*builder {
+	prefix := name
+	if strings.TrimRight(name, "0123456789") != name {
+		prefix += "_" // arr_0 has the columns arr_0_1, arr_0_2 and so on
+	}
+	builders := make([]*builder, a.width)
+	for j := range builders {
+		if builders[j] = (&builder{name: name, missing: missing}); a.width > 1 || name == "" {
+			builders[j].name = prefix + strconv.Itoa(j+1)
+		}
+		if a.isText() {
+			builders[j].restartAsText()
+		}
+	}
+	return builders
+}
+
+func (r *reader) readElements(content io.Reader, a array, name string) ([]*table.Column, error) {
 	// The columns grow as the elements come, since the header may promise more than there is.
-	builders := make([]builder, a.width)
+	builders := a.builders(name, newMarkers(r.opt.Missing, true))
 	element := make([]byte, a.size)
 	for k := range a.rows * a.width {
 		if _, err := io.ReadFull(content, element); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -141,31 +156,33 @@ func (r *reader) readElements(content io.Reader, a array) ([]*table.Column, erro
 		} else if err != nil {
 			return nil, err
 		}
-		b := &builders[k%a.width]
+		b := builders[k%a.width]
 		if a.byColumn {
-			b = &builders[k/a.rows]
+			b = builders[k/a.rows]
 		}
-		if !a.isText() {
+		if a.isText() {
+			b.addText([]byte(a.text(element)), len(b.values)+1)
+		} else {
 			b.values = append(b.values, a.number(element))
-			continue
-		}
-		if b.index == nil {
-			b.restartAsText()
-		}
-		b.addText([]byte(r.clean(a.text(element))), 0)
-	}
-	columns := make([]*table.Column, a.width)
-	for j := range builders {
-		switch columns[j] = (&table.Column{Values: builders[j].values}); {
-		case a.isText():
-			columns[j] = builders[j].textColumn()
-		case a.kind == 'b':
-			columns[j].Kind = table.Boolean
 		}
 	}
 	// A zip archive checks its sum only at the end.
-	_, err := io.Copy(io.Discard, content)
-	return columns, err
+	if _, err := io.Copy(io.Discard, content); err != nil {
+		return nil, err
+	}
+	if a.isText() { // one word makes NumPy turn a whole array of numbers into text
+		for _, b := range builders {
+			r.applyOptions(b)
+		}
+		return r.infer(builders, ',')
+	}
+	columns := make([]*table.Column, a.width)
+	for j, b := range builders {
+		if columns[j] = (&table.Column{Name: b.name, Values: b.values}); a.kind == 'b' {
+			columns[j].Kind = table.Boolean
+		}
+	}
+	return columns, nil
 }
 
 func (a array) isText() bool { return a.kind == 'U' || a.kind == 'S' }

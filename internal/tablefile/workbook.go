@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/xuri/excelize/v2"
@@ -46,6 +47,9 @@ func (r *reader) readWorkbook(file *io.SectionReader, size int64) ([]*table.Colu
 		if len(o.sheet.others) > 0 && r.opt.Sheet == "" {
 			r.note("read the sheet %q; ReadConfig.Sheet can choose %s instead", o.sheet.name, spell.List(o.sheet.others))
 		}
+		if o.sheet.uncomputed != "" {
+			r.doubt("formulas such as the one in %s have no saved result and were read as missing; open the workbook in a spreadsheet and save it", o.sheet.uncomputed)
+		}
 		r.done = r.size
 		return r.readGrid(o.sheet.records(r.opt.Skip), ',')
 	}
@@ -59,6 +63,7 @@ type sheet struct {
 	rows   [][]string
 	width  int
 
+	uncomputed string       // the address of a formula that has no saved result
 	dateStyles map[int]bool // by style number, as they are met
 }
 
@@ -143,6 +148,7 @@ func (r *reader) respell(s *sheet) error {
 	if err := errors.Join(propertiesErr, mergedErr); err != nil {
 		return r.damaged(err)
 	}
+	s.uncomputed = s.findUncomputed()
 	from1904 := properties.Date1904 != nil && *properties.Date1904
 	r.task.Stage("reading the cells", int64(len(s.rows)))
 	for i, cells := range s.rows {
@@ -168,6 +174,25 @@ func (r *reader) respell(s *sheet) error {
 	return nil
 }
 
+// findUncomputed looks in the first rows for a formula with no result, as scripts
+// write them.
+func (s *sheet) findUncomputed() string {
+	const mostRows = 50
+	for i, cells := range s.rows[:min(len(s.rows), mostRows)] {
+		for j, cell := range cells {
+			if cell != "" {
+				continue
+			}
+			address, _ := excelize.CoordinatesToCellName(j+1, i+1) // the cell came from the sheet
+			formula, _ := s.book.GetCellFormula(s.name, address)
+			if kind, _ := s.book.GetCellType(s.name, address); formula != "" && kind != excelize.CellTypeFormula { // that type has a text result
+				return address
+			}
+		}
+	}
+	return ""
+}
+
 // spell returns the text for a cell whose stored form is v, or "" if it is text.
 func (s *sheet) spell(i, j int, v float64, from1904 bool, decimal byte) string {
 	address, _ := excelize.CoordinatesToCellName(j+1, i+1) // the cell came from the sheet
@@ -179,7 +204,7 @@ func (s *sheet) spell(i, j int, v float64, from1904 bool, decimal byte) string {
 	}
 	if s.showsDate(address) {
 		if t, err := excelize.ExcelDateToTime(v, from1904); err == nil {
-			return t.Round(time.Millisecond).Format(time.DateTime + ".999")
+			return strings.TrimSuffix(t.Round(time.Millisecond).Format(time.DateTime+".999"), " 00:00:00")
 		}
 	}
 	return formatNumber(v, decimal, true)

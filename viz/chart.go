@@ -16,7 +16,7 @@ import (
 	"github.com/stonotes/stonotes/viz/internal/figure"
 )
 
-// A Chart is a picture of a result, drawn when it is shown or saved. The methods
+// A Chart is a picture of a result or a data frame, drawn when it is shown or saved. The methods
 // that change its look return a new Chart and leave the old one as it was.
 type Chart struct {
 	what    string // completes "cannot draw"

@@ -58,5 +58,5 @@ func ExampleBox() {
 func ExampleHeatMap() {
 	fmt.Println(viz.HeatMap(trial, "pressure", "arm", "age"))
 	// Output:
-	// Chart: arm against pressure. Not drawn: 1 of 4 rows, for a missing or infinite value. A blank cell has no rows.
+	// Chart: arm against pressure. Not drawn: 1 of 4 rows, for a missing or infinite value. A cell that is blank or has a dash holds no rows.
 }

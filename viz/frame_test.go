@@ -3,6 +3,8 @@ package viz_test
 import (
 	"bytes"
 	"fmt"
+	"image"
+	"image/png"
 	"math"
 	"slices"
 	"strings"
@@ -187,6 +189,45 @@ func TestDatesGetDateTicks(t *testing.T) {
 		chart := viz.Line(frameOf(words("day", c.to, c.from), numbers("y", 1, 2)), "day", "y")
 		if got := strings.Join(tickLabels(plotOf(t, chart).X), "|"); got != c.want {
 			t.Errorf("%s to %s: got %s, want %s", c.from, c.to, got, c.want)
+		}
+	}
+}
+
+func TestNarrowRangesOfAFrameGetLabels(t *testing.T) {
+	hits := counted("y", 200, func(i int) float64 { return min(float64(i%19), 1) })
+	for name, chart := range map[string]*viz.Chart{
+		"one point, log":    viz.Scatter(frameOf(numbers("x", 0.01)), "x", "x").LogX().LogY(),
+		"within a decade":   viz.Line(frameOf(numbers("x", 0.02, 0.08)), "x", "x").LogX().LogY(),
+		"huge constant":     viz.Histogram(frameOf(numbers("x", 1e17, 1e17)), "x"),
+		"one ulp":           viz.Scatter(frameOf(numbers("x", 0.3, math.Nextafter(0.3, 1))), "x", "x"),
+		"means of 0 and 1":  viz.Line(frameOf(counted("x", 200, func(i int) float64 { return float64(i % 3) }), hits), "x", "y"),
+		"whole, and a mark": viz.Line(frameOf(numbers("x", 1)), "x", "x").MarkY(0.95, ""),
+	} {
+		if p := plotOf(t, chart); len(slices.Compact(tickLabels(p.X))) < 2 || len(slices.Compact(tickLabels(p.Y))) < 2 {
+			t.Errorf("%s: the labels are %q and %q", name, tickLabels(p.X), tickLabels(p.Y))
+		}
+	}
+}
+
+func TestKeyCoversNoDataAndThePageHasAMargin(t *testing.T) {
+	chart := viz.Scatter(frameOf(rising("x", 10), labelled("g", 10)), "x", "x").By("g")
+	key := drawn(t, chart).starting("level") // placed from the panel's top edge
+	if len(key) != 10 || key[9].Y >= 0 {
+		t.Errorf("ten names should stand above the panel: %+v", key)
+	}
+	file, err := chart.PNG()
+	if err != nil {
+		t.Fatal(err)
+	}
+	img, err := png.Decode(bytes.NewReader(file))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const margin = 12 // pixels
+	w, h := img.Bounds().Dx(), img.Bounds().Dy()
+	for _, edge := range []image.Rectangle{image.Rect(0, 0, w, margin), image.Rect(0, h-margin, w, h), image.Rect(0, 0, margin, h), image.Rect(w-margin, 0, w, h)} {
+		if brightness(img, edge) < 255 {
+			t.Errorf("there is ink in %v", edge)
 		}
 	}
 }

@@ -89,7 +89,7 @@ func newSide(c column, rows []int, bins int) (side, error) {
 	values := slices.Sorted(slices.Values(pick(c.values, rows)))
 	distinct := slices.Compact(slices.Clone(values))
 	switch {
-	case c.levels != nil && len(c.levels) > mostNames:
+	case len(c.levels) > mostNames:
 		return s, fmt.Errorf("column %q has %d different values; give text with at most %d", c.name, len(c.levels), mostNames)
 	case c.levels != nil:
 		s.keys = positions(c.levels, c.levels)
@@ -155,7 +155,7 @@ func drawTiles(f *figure.Figure, x, y side, value []column, rows []int) {
 		cell := x.cell(row)*y.cells() + y.cell(row)
 		members[cell] = append(members[cell], row)
 	}
-	legend := figure.Axis{Label: "Rows", Scale: figure.Count}
+	legend := figure.Axis{Label: "Rows", Scale: figure.Count, Zero: true}
 	if len(value) > 0 {
 		legend = figure.Axis{Label: value[0].name}
 		if slices.ContainsFunc(members, func(m []int) bool { return len(m) > 1 }) {
@@ -171,7 +171,7 @@ func drawTiles(f *figure.Figure, x, y side, value []column, rows []int) {
 		}
 	}
 	if countFinite(values) < len(values) {
-		f.Notes = append(f.Notes, "A blank cell has no rows.")
+		f.Notes = append(f.Notes, "A cell that is blank or has a dash holds no rows.")
 	}
 	f.Shades = figure.NewShades(legend, values)
 	tiles := figure.Tiles{Values: slices.Collect(slices.Chunk(values, y.cells())), Shades: f.Shades}

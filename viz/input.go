@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"slices"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/viz/internal/figure"
 )
@@ -88,6 +90,12 @@ func indices(n int) []int {
 	}
 	return all
 }
+
+// mostNames is as many rows or columns as a chart can name.
+const mostNames = 40
+
+// heightForRows is a height for a chart with n named rows.
+func heightForRows(n int) vg.Length { return 150 + 15*vg.Length(n) }
 
 // rowHeights returns the y values of a figure's first n rows.
 func rowHeights(n int) []float64 {

@@ -134,8 +134,13 @@ func (t Tiles) draw(p panel) {
 					style.Color = color.White
 				}
 			}
-			if centre := from.Add(to).Scale(0.5); lettered && p.Contains(centre) {
+			switch centre := from.Add(to).Scale(0.5); {
+			case !p.Contains(centre):
+			case lettered:
 				write(p.Canvas, style, centre, tileText(v))
+			case !Finite(v) && t.Shades.diverging: // or it would look like zero
+				half := min(size.X/4, 2)
+				p.StrokeLine2(draw.LineStyle{Color: Slate, Width: 0.5}, centre.X-half, centre.Y, centre.X+half, centre.Y)
 			}
 		}
 	}

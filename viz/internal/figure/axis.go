@@ -97,9 +97,10 @@ func (s *span) limits() (low, high float64) {
 	pad := air*high - air*low
 	if s.degenerate() {
 		pad = s.size() / 10
-		if s.Scale == Count {
+		switch s.Scale {
+		case Count:
 			pad = max(pad, 1)
-		} else if s.Scale == Date {
+		case Date:
 			pad = 1
 		}
 	}

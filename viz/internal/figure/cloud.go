@@ -21,6 +21,10 @@ type Speck struct {
 	Shape Shape
 }
 
+// Crowded reports whether the cloud draws no more than two points on any spot,
+// which bounds its cost and loses no outlier.
+func (c Cloud) Crowded() bool { return len(c) > 20_000 }
+
 func (c Cloud) reach(x, y *span) {
 	for _, s := range c {
 		x.add(s.X)
@@ -29,8 +33,6 @@ func (c Cloud) reach(x, y *span) {
 }
 
 func (c Cloud) draw(p panel) {
-	// A spot that is inked this often takes no more, which bounds the cost and loses no outlier.
-	const crowd, layers = 20_000, 2
 	n := float64(len(c))
 	radius := vg.Length(min(max(13/math.Cbrt(n), 0.9), 2.6))
 	alpha := uint8(min(max(1700/math.Cbrt(n), 70), 255))
@@ -42,14 +44,18 @@ func (c Cloud) draw(p panel) {
 		if !ok || !p.Contains(at) {
 			continue
 		}
-		if len(c) > crowd {
+		if c.Crowded() {
 			spot := image.Pt(int(at.X), int(at.Y))
-			if inked[spot]++; inked[spot] > layers {
+			if inked[spot]++; inked[spot] > 2 {
 				continue
 			}
 		}
 		s.Color.A = alpha
 		s.Shape.draw(p.Canvas, at, radius, s.Color)
+		if luma(s.Color) > 220 { // a shade near zero would vanish on white
+			p.SetLineStyle(draw.LineStyle{Color: Silver, Width: 0.4})
+			p.Stroke(circle(at, radius))
+		}
 	}
 }
 

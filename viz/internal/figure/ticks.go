@@ -43,7 +43,7 @@ func (t ticker) Ticks(low, high float64) []plot.Tick {
 func (t ticker) evenTicks(low, high float64) []plot.Tick {
 	n := float64(t.wanted)
 	rough := high/n - low/n
-	if t.scale == Count {
+	if t.scale == Count && math.Ceil(low) < math.Floor(high) {
 		rough = max(rough, 1)
 	}
 	size := max(math.Abs(low), math.Abs(high))

@@ -16,6 +16,10 @@ type Config struct {
 type Cell struct {
 	Count int // the n of In[n], for errors
 	Code  string
+
+	// InTask reports whether the cell is in a fit or the like, which heeds its
+	// context and changes no variable. Stop need not wait for that. It may be nil.
+	InTask func() bool
 }
 
 // Result is what a cell leaves to display. A cell that fails may still have

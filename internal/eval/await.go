@@ -8,16 +8,16 @@ import (
 	"github.com/stonotes/stonotes/internal/eval/control"
 )
 
-// A halted cell counts as blocked when the process is idle this many times in a row.
 const (
-	idleLooks  = 20
 	looksApart = 10 * time.Millisecond
+	idleLooks  = 20                     // a halted cell is blocked if the process is idle so many times in a row
+	taskGrace  = 500 * time.Millisecond // for a task to notice Stop
 )
 
-// await waits for a run to end, and reports whether it gave up. It gives up only
-// on a halted cell that is blocked in compiled code. A call that is computing
-// would go on changing variables under later cells, so that is waited for.
-func await(ctx context.Context, run *control.Run) (abandoned bool) {
+// await waits for a run to end. It gives up on a halted cell that is in a task,
+// or blocked in compiled code, and reports the latter. Any other call would go on
+// changing variables under later cells, so that is waited for.
+func await(ctx context.Context, run *control.Run, inTask func() bool) (blocked bool) {
 	select {
 	case <-run.Ended():
 		return false
@@ -25,11 +25,14 @@ func await(ctx context.Context, run *control.Run) (abandoned bool) {
 		run.Halt(&control.Fault{Kind: control.Stopped})
 	case <-run.Halted():
 	}
-	for idle := 0; idle < idleLooks; {
+	for idle, halted := 0, time.Now(); idle < idleLooks; {
 		select {
 		case <-run.Ended():
 			return false
 		case <-time.After(looksApart):
+		}
+		if inTask != nil && inTask() && time.Since(halted) > taskGrace {
+			return false
 		}
 		if idle++; othersAreBusy() {
 			idle = 0
@@ -43,4 +46,12 @@ func othersAreBusy() bool {
 	counts := []metrics.Sample{{Name: "/sched/goroutines/running:goroutines"}, {Name: "/sched/goroutines/runnable:goroutines"}}
 	metrics.Read(counts)
 	return counts[0].Value.Uint64()+counts[1].Value.Uint64() > 1
+}
+
+// Stoppable calls f, in which canceling ctx makes the functions of cells panic.
+// It is for code outside any cell that calls their methods, and recovers.
+func (s *Session) Stoppable(ctx context.Context, f func()) {
+	run, _ := s.group.NewRun(context.Background())
+	defer context.AfterFunc(ctx, func() { run.Halt(&control.Fault{Kind: control.Stopped}) })()
+	_ = run.Try(f)
 }

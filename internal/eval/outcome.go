@@ -39,6 +39,9 @@ func (j *job) conclude(result *Result, state control.State) *control.Fault {
 		}
 		return new(*f) // other goroutines may still be unwinding with f
 	}
+	if state.Dropped != nil {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("a call failed, and the cell ignored its error: %v", state.Dropped))
+	}
 	values := state.Results
 	if n := len(values); j.Fallible && n > 0 {
 		if err := values[n-1]; err != nil {

@@ -76,7 +76,7 @@ func (s *Session) Run(ctx context.Context, c Cell) (Result, error) {
 		run.Halt(&control.Fault{Kind: control.Stopped})
 	}
 	run.Start(j.body)
-	abandoned := await(ctx, run)
+	abandoned := await(ctx, run, c.InTask)
 	state := run.State()
 	if j.unit.Program {
 		run.Halt(&control.Fault{Kind: control.Stopped}) // its goroutines end with main

@@ -49,6 +49,7 @@ type Run struct {
 type State struct {
 	Done    int    // top-level statements completed
 	Results []any  // of the last expression
+	Dropped error  // the first that a statement discarded
 	Fault   *Fault // why it was halted, or nil
 }
 
@@ -237,6 +238,19 @@ func Done(n int) { update(func(s *State) { s.Done = n }) }
 
 // Results records the values of the cell's last expression.
 func Results(values ...any) { update(func(s *State) { s.Results = values }) }
+
+// Drop records the result of a statement that discards an error.
+func Drop(err error) {
+	if err == nil {
+		return
+	}
+	r := Current()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.state.Dropped == nil {
+		r.state.Dropped = err
+	}
+}
 
 // Show displays a value.
 func Show(v any) error { return Current().group.Show(v) }

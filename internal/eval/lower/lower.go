@@ -30,6 +30,7 @@ func Lower(u *check.Unit, runtime *types.Package) Outcome {
 	for _, stmt := range u.Body.Body.List {
 		out.Statements = append(out.Statements, stmt.Pos())
 	}
+	l.watchDroppedErrors()
 	if len(u.Result) > 0 {
 		out.Statements = append(out.Statements, u.Result[0].Pos())
 		out.Quiet = u.Quiet || Prints(u.Info, u.Result[0])
@@ -63,6 +64,20 @@ func Prints(info *types.Info, e ast.Expr) bool {
 	}
 	fn, ok := info.Uses[sel.Sel].(*types.Func)
 	return ok && (strings.HasPrefix(fn.FullName(), "fmt.Print") || strings.HasPrefix(fn.FullName(), "fmt.Fprint"))
+}
+
+// watchDroppedErrors passes on the error of each statement, such as a call of
+// Save, that would discard it. Functions are left as they are.
+func (l *lowerer) watchDroppedErrors() {
+	ast.Inspect(l.unit.Body.Body, func(n ast.Node) bool {
+		if stmt, ok := n.(*ast.ExprStmt); ok {
+			if call, ok := stmt.X.(*ast.CallExpr); ok && check.IsError(l.info.TypeOf(call)) {
+				stmt.X = l.call(call.Pos(), "drop", call)
+			}
+		}
+		_, isFunction := n.(*ast.FuncLit)
+		return !isFunction
+	})
 }
 
 // addResult ends the body with the last expression, and reports whether its

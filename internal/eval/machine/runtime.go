@@ -30,6 +30,7 @@ func init() {
 		"claim":    control.Claim,
 		"display":  control.Show,
 		"done":     control.Done,
+		"drop":     control.Drop,
 		"exact":    func() {},
 		"fail":     control.Fail,
 		"halted":   control.Halted,

@@ -150,13 +150,25 @@ func TestTextLikeACrashReportIsNotHeldForGood(t *testing.T) {
 	}
 }
 
-func TestStopDoesNotWaitForRendering(t *testing.T) {
+func TestStopEndsRendering(t *testing.T) {
 	w := start(t, Config{})
-	w.run(`x := 1
+	w.run(`ended := make(chan int)
 type slow struct{}
-func (slow) String() string { fmt.Print("rendering"); time.Sleep(time.Hour); return "" }`)
+func (slow) String() string { defer close(ended); fmt.Print("rendering"); for {} }`)
 	w.fail("slow{}", Interrupted, "", func(stop func()) { stop() })
-	w.expect("x", "1")
+	w.expect("<-ended", "0")
+}
+
+func TestStopDoesNotWaitForATask(t *testing.T) {
+	w := start(t, Config{})
+	w.run(`import ("context"; "crypto/sha256"; "io"; "math/rand/v2"; "os")
+kept := 1
+func endless(context.Context, uint64) (map[string]float64, error) {
+	_, err := io.Copy(sha256.New(), io.MultiReader(io.TeeReader(strings.NewReader("running"), os.Stdout), rand.NewChaCha8([32]byte{})))
+	return nil, err
+}`)
+	w.fail("stonet.Replicate(ctx, stonet.ReplicateConfig{Count: 1}, endless)", Interrupted, "", func(stop func()) { stop() })
+	w.expect("kept", "1")
 }
 
 func TestALostWorkerIsExplainedAndReplaced(t *testing.T) {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"time"
 
+	"github.com/stonotes/stonotes/internal/eval"
 	"github.com/stonotes/stonotes/internal/eval/worker/render"
 	"github.com/stonotes/stonotes/internal/magic"
 	"github.com/stonotes/stonotes/internal/progress"
@@ -15,7 +17,14 @@ import (
 // execute runs a cell's commands, then its Go, and shows its last expression.
 func (s *server) execute(ctx context.Context, count int, cell magic.Cell) *Error {
 	defer s.input.open(ctx)()
-	ctx = progress.With(ctx, func(u progress.Update) { s.parent.notify(Event{Kind: Progress, Progress: u}) })
+	var inTask atomic.Bool
+	stop := ctx
+	ctx = progress.With(ctx, func(u progress.Update) {
+		inTask.Store(!u.Finished)
+		if stop.Err() == nil { // a stopped task may outlast its cell
+			s.parent.notify(Event{Kind: Progress, Progress: u})
+		}
+	})
 
 	timed := false
 	for _, command := range cell.Commands {
@@ -30,7 +39,7 @@ func (s *server) execute(ctx context.Context, count int, cell magic.Cell) *Error
 	}
 
 	start := time.Now()
-	result, failure := s.session.run(ctx, count, cell.Go)
+	result, failure := s.session.run(ctx, eval.Cell{Count: count, Code: cell.Go, InTask: inTask.Load})
 	if timed {
 		fmt.Println("Wall time:", roundDuration(time.Since(start)))
 	}
@@ -65,12 +74,14 @@ func (s *server) showResult(ctx context.Context, values []any) *Error {
 	)
 	go func() {
 		defer close(done)
-		outputs, err = render.Values(values)
+		s.session.Stoppable(ctx, func() { outputs, err = render.Values(values) })
 	}()
 	select {
 	case <-ctx.Done():
-		return errInterrupted()
 	case <-done:
+	}
+	if ctx.Err() != nil {
+		return errInterrupted()
 	}
 	for i := 0; err == nil && i < len(outputs); i++ {
 		kind := Display

@@ -18,11 +18,11 @@ func newSession() (*session, error) {
 	return &session{s}, err
 }
 
-func (s *session) run(ctx context.Context, count int, code string) (eval.Result, *Error) {
-	if strings.TrimSpace(code) == "" {
+func (s *session) run(ctx context.Context, cell eval.Cell) (eval.Result, *Error) {
+	if strings.TrimSpace(cell.Code) == "" {
 		return eval.Result{}, nil
 	}
-	result, err := s.Run(ctx, eval.Cell{Count: count, Code: code})
+	result, err := s.Run(ctx, cell)
 	if err == nil {
 		return result, nil
 	}

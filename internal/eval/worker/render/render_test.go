@@ -154,3 +154,10 @@ func TestSeveralValues(t *testing.T) {
 		}
 	}
 }
+
+func TestAFunctionShowsItsType(t *testing.T) {
+	d, err := Value(strings.ToUpper)
+	if got, want := d.Data["text/plain"], "a func(string) string; add (...) to call it"; got != want || err != nil {
+		t.Errorf("a function shows as %q (%v), want %q", got, err, want)
+	}
+}

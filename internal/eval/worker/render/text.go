@@ -36,6 +36,8 @@ func (p *printer) print(v reflect.Value, depth int) {
 	switch {
 	case !v.IsValid():
 		p.WriteString("<nil>")
+	case depth == 0 && v.Kind() == reflect.Func && !v.IsNil() && !printsItself(v):
+		fmt.Fprintf(&p.Builder, "a %v; add (...) to call it", v.Type())
 	case depth > maxDepth:
 		p.WriteString("…")
 	case printsItself(v):

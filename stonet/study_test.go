@@ -81,6 +81,17 @@ func TestStudyPureNoise(t *testing.T) {
 	within(t, design{simulate: datasets.SimulateNoise, seeds: 20}.run(t), "exact", 0.85, 1)
 }
 
+func TestStudyPureNoiseClasses(t *testing.T) {
+	testenv.Study(t)
+	coin := func(_ []float64, noise func() float64) []float64 { return []float64{math.Copysign(1, noise())} }
+	study := must(stonet.Replicate(t.Context(), stonet.ReplicateConfig{Seed: 1}, func(ctx context.Context, seed uint64) (map[string]float64, error) {
+		m := must(stonet.Fit(ctx, simulate(300, 10, seed, coin), stonet.Config{Seed: seed}))
+		return map[string]float64{"exact": map[bool]float64{true: 1}[len(m.Selected()) == 0]}, nil
+	}))
+	t.Log(study)
+	within(t, study, "exact", 0.85, 1)
+}
+
 func TestStudyInteractions(t *testing.T) {
 	study := design{simulate: datasets.SimulateInteraction, inputs: 200, seeds: 10}.run(t)
 	within(t, study, "exact", 0.9, 1)

@@ -63,7 +63,13 @@ func (s *session) crossChallenge(ctx context.Context, folds [][]int) (*model.Mod
 		}
 	}
 	score := fmt.Sprintf("in %d-fold cross-validation %s", len(folds), s.errors(pooled[best], incumbent))
-	if !pooled[best].beats(incumbent, 1) {
+	// Where there is no signal a fitted network is expected to lose to the constant,
+	// so against that a smaller margin is as hard to reach by luck.
+	margin := 1.0
+	if len(sparse.net.Inputs) == 0 {
+		margin = 0.5
+	}
+	if !pooled[best].beats(incumbent, margin) {
 		return s.finishSparse(ctx, sparse, sparseStood+score)
 	}
 

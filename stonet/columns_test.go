@@ -42,6 +42,9 @@ func TestPredictionMatchesByNameAndLabel(t *testing.T) {
 	near(t, "at site c", got[0], 3.5, 0.2)
 	near(t, "at site a", got[1], 0.5, 0.2)
 
+	inGrams := rowsToPredict(names, map[string][]string{"site": {"a"}}, 2, 0, 0, 1, 2, 0, 0, 500)
+	wantText(t, must(m.Predict(t.Context(), inGrams)).String(), `Warning: Values lie far outside the training range in "dose" (row 2 has 500`)
+
 	sites := map[string][]string{"site": {"a", "d"}}
 	for want, d := range map[string]*stonet.Data{
 		`row 2, column "site": the level "d" was not in the training rows`: rowsToPredict(names, sites, 2, 0, 0, 1, 2, 0, 1, 1),

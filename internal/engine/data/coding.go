@@ -16,7 +16,9 @@ type Variable struct {
 	Levels []string  `json:"levels,omitempty"`
 	Center []float64 `json:"center"`
 	Scale  []float64 `json:"scale"`
-	Fill   float64   `json:"fill"` // stands for a missing cell: the median, or the commonest level
+	Fill   float64   `json:"fill"`            // stands for a missing cell: the median, or the commonest level
+	Least  float64   `json:"least,omitempty"` // of a number's training values, as is Most
+	Most   float64   `json:"most,omitempty"`
 }
 
 // FirstLevel returns the level that the first coded column indicates.

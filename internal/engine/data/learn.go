@@ -193,6 +193,7 @@ func learnVariable(c Column, rowWeights []float64, reference bool) Variable {
 		slices.Sort(present)
 		median := (present[len(present)/2] + present[(len(present)-1)/2]) / 2
 		v.Center, v.Scale, v.Fill = []float64{mean * unit}, []float64{sd * unit}, median*unit
+		v.Least, v.Most = present[0]*unit, present[len(present)-1]*unit
 		return v
 	}
 	codes := c.Distinct()

@@ -38,7 +38,7 @@ func (c *Coding) Match(s *Set) (*Matched, error) {
 		}
 		values, err := v.translate(columns[v.Name], false)
 		if err != nil {
-			return nil, err
+			return nil, explained(err, v.Name, s.Notes)
 		}
 		m.inputs = append(m.inputs, Column{Name: v.Name, Values: values})
 	}
@@ -50,7 +50,37 @@ func (c *Coding) Match(s *Set) (*Matched, error) {
 			}
 		}
 	}
+	m.warnOfFarCells()
 	return m, m.applyPolicy()
+}
+
+// explained adds what the table's reader noted about a column, which may be why it is text.
+func explained(err error, column string, notes []string) error {
+	for _, note := range notes {
+		if strings.Contains(note, fmt.Sprintf("column %q", column)) {
+			return fmt.Errorf("%w. In reading the table: %s", err, note)
+		}
+	}
+	return err
+}
+
+// warnOfFarCells catches other units, decimal marks or date codes than in training.
+func (m *Matched) warnOfFarCells() {
+	var far []string
+	var example string
+	for j, v := range m.Inputs {
+		reach := v.Most - v.Least
+		i := slices.IndexFunc(m.inputs[j].Values, func(x float64) bool { return x < v.Least-2*reach || x > v.Most+2*reach })
+		if v.Levels != nil || i < 0 {
+			continue
+		}
+		if far = append(far, v.Name); example == "" {
+			example = fmt.Sprintf("row %d has %s, where training had %s to %s", i+1, number.Format(m.inputs[j].Values[i]), number.Format(v.Least), number.Format(v.Most))
+		}
+	}
+	if far != nil {
+		m.Warnings = append(m.Warnings, fmt.Sprintf("Values lie far outside the training range in %s (%s). Check their units; the model has no evidence there.", spell.List(far), example))
+	}
 }
 
 func (c *Coding) absent(name string, s *Set) error {

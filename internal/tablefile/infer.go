@@ -168,8 +168,14 @@ func (r *reader) strayFlaw(b *builder, t tally, expected string) string {
 func (r *reader) surveyDates(b *builder) (dates tally, flaw string) {
 	var ordered, shortYear bool
 	read := func(order DateOrder) tally {
+		const patience = 1000 // spare a long column of words the search
+		tried, found := 0, false
 		return b.tally(func(text string) (float64, bool) {
+			if tried++; tried > patience && !found {
+				return 0, false
+			}
 			d := parseDate(text, order)
+			found = found || d.ok
 			ordered, shortYear = ordered || d.ok && d.ordered, shortYear || d.ok && d.shortYear
 			return d.seconds, d.ok
 		})

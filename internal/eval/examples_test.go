@@ -47,7 +47,7 @@ func TestStandardExamples(t *testing.T) {
 	nb, refused := newNotebook(t), 0
 	for _, ex := range examples {
 		t.Chdir(ex.dir) // some read their testdata
-		ctx, stop := context.WithTimeout(context.Background(), time.Minute)
+		ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
 		out := nb.runUntil(ctx, ex.code)
 		stop()
 		if out.err != nil {

@@ -94,20 +94,15 @@ func TestOutputRoutes(t *testing.T) {
 	}
 }
 
-func TestEndlessRecursion(t *testing.T) {
+// The kernel's tests cover a function that calls itself, and a deep recursion that ends.
+func TestEndlessMutualRecursion(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(128 << 20))
 	nb := newNotebook(t)
 	nb.mustRun(`
-		func depth(n int) int { if n == 0 { return 0 }; return 1 + depth(n-1) }
 		func even(n int) bool { return odd(n - 1) }
 		func odd(n int) bool { return even(n - 1) }`)
-	for _, code := range []string{"depth(-1)", "even(1)"} {
-		if out := nb.run(code); out.err == nil || !strings.Contains(out.err.Message, "stack overflow") || out.err.Trace[1] != "    "+code {
-			t.Errorf("%s gave the error %v", code, out.err)
-		}
-	}
-	if got := nb.mustRun("fmt.Print(depth(100_000))"); got != "100000" {
-		t.Errorf("a deep but finite recursion gave %s", got)
+	if out := nb.run("even(1)"); out.err == nil || !strings.Contains(out.err.Message, "stack overflow") || out.err.Trace[1] != "    even(1)" {
+		t.Errorf("the error is %v", out.err)
 	}
 }
 

@@ -37,10 +37,15 @@ func New(t testing.TB) *Jupyter {
 		testenv.Missing(t, err.Error())
 	}
 	dir := t.TempDir()
+	// Hide an optional checker of IRIs, which takes seconds to import at each start of Python.
+	if err := os.WriteFile(filepath.Join(dir, "rfc3987_syntax.py"), []byte("raise ImportError\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	j := &Jupyter{Env: env, DataDir: filepath.Join(dir, "data"), ConfigDir: filepath.Join(dir, "config")}
 	j.Settings = []string{
 		env.Path(),
 		"PYTHONNOUSERSITE=1",
+		"PYTHONPATH=" + dir,
 		"JUPYTER_PATH=",
 		"JUPYTER_PREFER_ENV_PATH=0",
 		"JUPYTER_DATA_DIR=" + j.DataDir,

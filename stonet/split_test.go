@@ -33,7 +33,11 @@ func TestSplitIsAStratifiedPartition(t *testing.T) {
 			t.Fatal(err)
 		}
 		all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(rowsOf(train), rowsOf(test)))))
-		if len(all) != n || train.Len()+test.Len() != n || math.Abs(float64(test.Len())-share*float64(n)) > 0.5001 {
+		slack := 0.5001
+		if mat.Sum(train.Y()) == 1 { // that row may have been moved there
+			slack++
+		}
+		if len(all) != n || train.Len()+test.Len() != n || math.Abs(float64(test.Len())-share*float64(n)) > slack {
 			t.Errorf("%d and %d rows, %d distinct", train.Len(), test.Len(), len(all))
 		}
 		if rare := mat.Sum(test.Y()); math.Abs(rare-share*float64(n/10)) > 1 {
@@ -94,4 +98,37 @@ func TestARareLevelIsTrainedOn(t *testing.T) {
 			t.Errorf("seed %d: the rare level is missing from the training rows; err = %v", seed, err)
 		}
 	}
+}
+
+func TestARareClassIsTrainedOn(t *testing.T) {
+	y := mat.NewDense(13, 1, nil)
+	y.Set(7, 0, 1)
+	d := must(stonet.NewData(mat.NewDense(13, 1, nil), y, stonet.DataConfig{}))
+	for _, share := range []float64{0.2, 0.3, 0.4, 0.5, 0.6} {
+		if train, _, err := d.Split(share, 1); err != nil || mat.Sum(train.Y()) != 1 {
+			t.Errorf("share %v: the rare class is missing from the training rows; err = %v", share, err)
+		}
+	}
+}
+
+// Sites differ in their share of cases, so that no two tie when they are ranked by it.
+func TestTheSeedDealsGroupsOfMixedClasses(t *testing.T) {
+	const sites, size, seeds = 20, 20, 500
+	x, y, groups := mat.NewDense(sites*size, 1, nil), mat.NewDense(sites*size, 1, nil), make([]string, sites*size)
+	for i := range groups {
+		x.Set(i, 0, float64(i/size))
+		if groups[i] = fmt.Sprint(i / size); i%size < i/size {
+			y.Set(i, 0, 1)
+		}
+	}
+	d, tested := must(stonet.NewData(x, y, stonet.DataConfig{Groups: groups})), make([]float64, sites)
+	for seed := range uint64(seeds) {
+		_, test, _ := d.Split(0.2, seed)
+		near(t, "share of cases", mat.Sum(test.Y())/float64(test.Len()), 0.475, 0.101)
+		for _, site := range rowsOf(test) {
+			tested[int(site)] += 1.0 / size / seeds
+		}
+	}
+	near(t, "least chance of being tested", floats.Min(tested), 0.2, 0.07)
+	near(t, "most", floats.Max(tested), 0.2, 0.07)
 }

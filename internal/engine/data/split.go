@@ -31,18 +31,19 @@ func (s *Set) Split(testShare float64, p Partition) (train, test []int) {
 	return train, test
 }
 
-// CoverLevels moves to train the first test row of each level that train lacks,
-// since a model cannot predict for a level that it never saw. It leaves groups
-// alone, and a split that would lose half of its test rows.
+// CoverLevels moves to train the first test row of each level or class that train
+// lacks, since a model can predict neither for a level nor of a class that it never
+// saw. It leaves groups alone, and a split that would lose half of its test rows.
 func (s *Set) CoverLevels(train, test []int) (newTrain, newTest []int) {
 	if s.Groups != nil {
 		return train, test
 	}
 	newTrain, newTest = slices.Clone(train), slices.Clone(test)
-	for _, c := range s.Predictors {
-		if c.Levels == nil || c.identifies() {
-			continue
-		}
+	categories := slices.DeleteFunc(slices.Clone(s.Predictors), func(c Column) bool { return c.Levels == nil || c.identifies() })
+	if s.Class {
+		categories = append(categories, s.Responses[0])
+	}
+	for _, c := range categories {
 		seen := map[float64]bool{}
 		for _, i := range newTrain {
 			seen[c.Values[i]] = true
@@ -95,9 +96,11 @@ func (s *Set) Complement(rows []int) []int {
 func (s *Set) deck(p Partition) [][]int {
 	units := s.units()
 	const splitStream = 0x5b117 // keeps splits unrelated to data simulated from the same seed
-	rand.New(rand.NewPCG(p.Seed, splitStream)).Shuffle(len(units), func(a, b int) {
-		units[a], units[b] = units[b], units[a]
-	})
+	random := rand.New(rand.NewPCG(p.Seed, splitStream))
+	shuffle := func(units [][]int) {
+		random.Shuffle(len(units), func(a, b int) { units[a], units[b] = units[b], units[a] })
+	}
+	shuffle(units)
 	if p.Strata == nil && s.Class {
 		p.Strata = &s.Responses[0]
 	}
@@ -106,14 +109,23 @@ func (s *Set) deck(p Partition) [][]int {
 	}
 	stratum := strata(p.Strata, s.Class && p.Strata.Name == s.Responses[0].Name)
 	// A group is ranked by the mean stratum of its rows.
-	rank := make([]float64, s.Rows)
+	rank, mixed := make([]float64, s.Rows), false
 	for _, unit := range units {
 		for _, i := range unit {
 			rank[unit[0]] += stratum[i]
+			mixed = mixed || stratum[i] != stratum[unit[0]]
 		}
 		rank[unit[0]] /= float64(len(unit))
 	}
 	slices.SortStableFunc(units, func(a, b []int) int { return cmp.Compare(rank[a[0]], rank[b[0]]) })
+	if mixed {
+		// Groups that span strata seldom tie, so the sorting has undone the shuffle
+		// and would leave every seed with the same split.
+		const alike = 5
+		for neighbors := range slices.Chunk(units, alike) {
+			shuffle(neighbors)
+		}
+	}
 	return units
 }
 

@@ -149,3 +149,21 @@ func TestReplicate(t *testing.T) {
 		wantError(t, err, "seed 3: "+want)
 	}
 }
+
+// Weights this uneven leave the precision of about a sixth of the rows.
+func TestMeanIntervalsAllowForWeights(t *testing.T) {
+	const seeds = 200
+	fresh, means := draw(50, 2, seeds, func(x []float64, _ func() float64) []float64 { return []float64{x[0]} })
+	rows, share := must(stonet.NewData(fresh, nil, stonet.DataConfig{})), 0.0
+	for seed := range uint64(seeds) {
+		var weights []float64
+		x, y := draw(200, 2, seed, func(x []float64, noise func() float64) []float64 {
+			weights = append(weights, math.Exp(1.4*noise()))
+			return []float64{x[0] + noise()}
+		})
+		m := must(stonet.Train(t.Context(), must(stonet.NewData(x, y, stonet.DataConfig{Weights: weights})), ols))
+		iv := must(m.MeanIntervals(t.Context(), rows, stonet.IntervalConfig{}))
+		share += must(iv.CoverageOf(means.RawMatrix().Data)).Share / seeds
+	}
+	near(t, "coverage", share, 0.95, 0.03)
+}

@@ -2,6 +2,7 @@ package fit
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func (s *session) finish(ctx context.Context, c candidate, residual model.Residu
 
 	switch m.Residual = residual; {
 	case c.refitted && !residual.HeldOut, c.net.Depth() == 0 && (!residual.HeldOut || 2*c.net.Size() < m.Rows):
-		m.Residual = unbiased(m)
+		m.Residual = unbiased(m, int(math.Round(s.rows.EffectiveLen())))
 	case !residual.HeldOut:
 		m.Residual = model.Residual{Variance: m.Loss, Freedom: m.Rows}
 	}
@@ -58,8 +59,13 @@ func (s *session) finish(ctx context.Context, c candidate, residual model.Residu
 		j.Noise = c.noise
 	}
 	m.Moments, err = j.Moments(ctx, losses.Mean())
-	if err == nil && c.net.Depth() > 0 && c.net.Size() <= model.MostForDelta {
+	// Eve's law serves the mean of a linear model, but counts every row as a whole one.
+	switch weighted := s.rows.Weights != nil; {
+	case err != nil, c.net.Depth() == 0 && !weighted:
+	case c.net.Size() <= model.MostForDelta:
 		m.Information, err = engine.Information(ctx, c.net, s.rows, m.Residual.Variance)
+	case c.net.Depth() == 0:
+		m.Warnings = append(m.Warnings, "With so many parameters, intervals for the mean make no allowance for the weights, and are too narrow. Raise the penalty.")
 	}
 	return m, err
 }
@@ -70,10 +76,11 @@ func subset(part, whole []int) bool {
 
 // unbiased is RSS/(n−k), with the k parameters shared among the responses. It suits
 // a fit without shrinkage, in which each parameter costs a degree of freedom.
-func unbiased(m *model.Model) model.Residual {
-	r := model.Residual{Variance: slices.Clone(m.Loss), Freedom: max(m.Rows-m.Network.Size()/len(m.Loss), 0)}
+// n is the effective number of rows.
+func unbiased(m *model.Model, n int) model.Residual {
+	r := model.Residual{Variance: slices.Clone(m.Loss), Freedom: max(n-m.Network.Size()/len(m.Loss), 0)}
 	if r.Freedom > 0 {
-		floats.Scale(float64(m.Rows)/float64(r.Freedom), r.Variance)
+		floats.Scale(float64(n)/float64(r.Freedom), r.Variance)
 	}
 	return r
 }

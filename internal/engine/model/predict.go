@@ -52,7 +52,7 @@ func (m *Model) Spread(ctx context.Context, rows *data.Matched, r Residual) ([][
 func (m *Model) MeanSpread(ctx context.Context, rows *data.Matched, r Residual) ([][]float64, error) {
 	var variance func(*engine.Pass) []float64
 	switch {
-	case m.Network.Depth() == 0: // with nothing imputed, Eve's law is the delta method
+	case m.Network.Depth() == 0 && len(m.Information) == 0: // with nothing imputed, Eve's law is the delta method
 		eve, err := engine.NewEve(ctx, m.Network, m.Moments, m.Rows, m.Residual.Variance)
 		if err != nil {
 			return nil, err

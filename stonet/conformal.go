@@ -37,10 +37,9 @@ func (m *Model) conformalIntervals(ctx context.Context, d *Data, cfg IntervalCon
 		return nil, fmt.Errorf("stonet: %s intervals need rows that the model was not fitted to; give them as IntervalConfig.HeldOut", cfg.Method)
 	}
 	// The guarantee needs widths that the held-out rows had no part in.
-	own := IntervalConfig{Level: cfg.Level, Method: cfg.Method}
-	deviations := (*model.Model).Spread
+	own, deviations := IntervalConfig{Level: cfg.Level, Method: cfg.Method}, positiveSpread
 	if cfg.Method == SplitConformal {
-		deviations, own.HeldOut = unitSpread, cfg.HeldOut // which only spares a model the need for its own variance
+		deviations = unitSpread
 	}
 	iv, err := m.intervals(ctx, d, own, cfg.Method.String(), deviations)
 	if err != nil {
@@ -54,19 +53,27 @@ func (m *Model) conformalIntervals(ctx context.Context, d *Data, cfg IntervalCon
 		var scores []float64
 		for i, y := range h.observed {
 			if miss := math.Abs(y - h.center[i]); !math.IsNaN(miss) {
-				scores = append(scores, miss/max(h.sd[i], math.SmallestNonzeroFloat64))
+				scores = append(scores, miss/h.sd[i])
 			}
 		}
 		if scores == nil {
 			return nil, fmt.Errorf("stonet: no row in IntervalConfig.HeldOut has a value of the response %q; name it in Columns.Response", h.response)
 		}
 		slices.Sort(scores)
-		iv.spreads[k].scores, iv.spreads[k].conformal = scores, true
-		for i, sd := range iv.spreads[k].sd { // an exact fit has no spread, and ∞·0 is NaN
-			iv.spreads[k].sd[i] = max(sd, math.SmallestNonzeroFloat64)
-		}
+		iv.spreads[k].scores = scores
 	}
 	return iv.derive(iv.Response, iv.Level)
+}
+
+// positiveSpread is the spread of Eq. 12, kept above zero for an exact fit so
+// that the held-out errors can scale it.
+func positiveSpread(f *model.Model, ctx context.Context, rows *data.Matched, r model.Residual) ([][]float64, error) {
+	const least = 1e-12 // float32 resolves no less
+	r.Variance = slices.Clone(r.Variance)
+	for k, v := range r.Variance {
+		r.Variance[k] = max(v, least)
+	}
+	return f.Spread(ctx, rows, r)
 }
 
 func unitSpread(f *model.Model, _ context.Context, rows *data.Matched, _ model.Residual) ([][]float64, error) {

@@ -67,7 +67,7 @@ func (m *Model) Intervals(ctx context.Context, d *Data, cfg IntervalConfig) (*In
 // would be about half as wide, as it takes the imputed latents for observed.
 //
 // They allow for neither the selection nor any bias of the network, so they cover
-// somewhat less than their level. They need a model of at most 600 parameters.
+// somewhat less than their level. With hidden layers they serve up to 600 parameters.
 func (m *Model) MeanIntervals(ctx context.Context, d *Data, cfg IntervalConfig) (*Intervals, error) {
 	if cfg.Method != Eve {
 		return nil, errors.New("stonet: a mean is never observed, so its intervals cannot be conformal; leave out IntervalConfig.Method")
@@ -88,7 +88,7 @@ func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind
 		return nil, err
 	}
 	f := m.fitted()
-	residual, err := residualFor(ctx, f, cfg.HeldOut)
+	residual, err := residualFor(ctx, f, cfg)
 	if err != nil {
 		return nil, wrap(err)
 	}
@@ -106,7 +106,7 @@ func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind
 		iv.warnings = append(iv.warnings, warning)
 	}
 	for k, name := range responseNames(f) {
-		iv.spreads = append(iv.spreads, spread{response: name, center: centers[k], sd: sds[k], freedom: float64(residual.Freedom)})
+		iv.spreads = append(iv.spreads, spread{response: name, center: centers[k], sd: sds[k], freedom: float64(residual.Freedom), conformal: cfg.Method != Eve})
 		if kind == meanKind {
 			continue
 		}
@@ -117,17 +117,17 @@ func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind
 	return iv.derive(iv.spreads[0].response, level)
 }
 
-func residualFor(ctx context.Context, f *model.Model, heldOut *Data) (model.Residual, error) {
+func residualFor(ctx context.Context, f *model.Model, cfg IntervalConfig) (model.Residual, error) {
 	switch {
 	case f.Coding.Class():
 		return model.Residual{}, fmt.Errorf("the response %q is a class, and intervals are for numbers; use Sets, or Predict and its Probabilities, or list the response in Columns.Numeric", f.Coding.Outputs[0].Name)
-	case heldOut != nil:
-		r, err := f.ResidualOn(ctx, heldOut.set())
+	case cfg.HeldOut != nil:
+		r, err := f.ResidualOn(ctx, cfg.HeldOut.set())
 		if err != nil {
 			return r, fmt.Errorf("the rows in IntervalConfig.HeldOut: %w", err)
 		}
 		return r, nil
-	case f.Residual.Freedom == 0:
+	case f.Residual.Freedom == 0 && cfg.Method == Eve: // conformal intervals need only the widths' shape
 		return model.Residual{}, fmt.Errorf("%s leave none of the %d rows to estimate the noise from; raise the penalty, or give IntervalConfig.HeldOut", number.Count(f.Network.Size(), "parameter"), f.Rows)
 	}
 	return f.Residual, nil

@@ -40,7 +40,7 @@ func (d *Data) Responses() []string { return data.Names(d.set().Responses) }
 // Levels returns the labels of a categorical column, whose cells in X or Y are
 // indices into them. It returns nil for any other name.
 func (d *Data) Levels(name string) []string {
-	if c := d.set().ByName()[name]; c != nil {
+	if c := d.set().Column(name); c != nil {
 		return slices.Clone(c.Levels)
 	}
 	return nil

@@ -11,8 +11,9 @@ import (
 // It minimizes the mean loss plus λ‖w‖₁ along a rising grid of λ, cuts the small
 // weights (Theorem 3), refits what is left and keeps the network of least
 // extended BIC. Then it trains wider, dense networks, and lets one take over
-// only if it predicts held-out rows better by two standard errors. The summary
-// says which kind won.
+// only if it predicts held-out rows better by two standard errors; or, for
+// classes in up to 2,000 rows, by one in cross-validation. The summary says which
+// kind won.
 //
 // The search is local, so another seed may select other inputs where the
 // evidence is weak, and a selected input need not be a cause. If ctx is
@@ -22,9 +23,9 @@ func Fit(ctx context.Context, d *Data, cfg Config) (*Model, error) {
 }
 
 // Train is one run of one trainer from a random network, on the objective of
-// Fit. Nothing is tuned or refitted, and only a Mixture prunes. The penalty rises from a tenth
-// to its value over the first third of the run, since it would erase the small
-// starting weights. IRO returns the mean of its last iterates.
+// Fit. Nothing is tuned or refitted, and only a Mixture prunes. The penalty rises
+// from a tenth to its value over the first third of the run, since it would erase
+// the small starting weights. IRO returns the mean of its last iterates.
 func Train(ctx context.Context, d *Data, cfg Config) (*Model, error) {
 	return sealModel(fit.Train(ctx, cfg.request(d)))
 }

@@ -24,7 +24,7 @@ type Path struct {
 
 	// The penalties that three rules choose: the least held-out error, the largest
 	// penalty within one standard error of that, and the least EBIC. Each is NaN if
-	// its errors are nil. Pass one to Fit or Train as Lasso(λ).
+	// its errors are nil or all infinite. Pass one to Fit or Train as Lasso(λ).
 	LambdaMin, LambdaOneSE, LambdaEBIC float64
 
 	notes []string

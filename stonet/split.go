@@ -30,7 +30,8 @@ type Fold struct {
 
 // Split deals the rows at random into a training and a test set. Classes keep
 // their proportions, groups stay whole, and rows keep their order. Without
-// groups, a rare level of a category always reaches the training set.
+// groups, a rare level or class reaches the training set, unless such rows make up
+// half of the test set.
 func (d *Data) Split(testShare float64, seed uint64) (train, test *Data, err error) {
 	return d.split(testShare, "", seed)
 }
@@ -69,6 +70,11 @@ func (d *Data) Folds(cfg FoldConfig) ([]Fold, error) {
 	if count < 2 || count > s.Rows {
 		return nil, fmt.Errorf("stonet: cannot deal %d rows to %d folds; set FoldConfig.Count between 2 and the number of rows", s.Rows, count)
 	}
+	// Each fold holds a copy of the table, and Go cannot survive running out of memory.
+	const usualCount, mostCells = 20, 5e8
+	if cells := float64(count) * float64(s.Rows) * float64(len(s.Columns())); count > usualCount && cells > mostCells {
+		return nil, fmt.Errorf("stonet: %d folds of these rows would take %.0f GB; lower FoldConfig.Count, or make one fold at a time with Subset", count, 8*cells/1e9)
+	}
 	folds := make([]Fold, count)
 	for f, rows := range s.Folds(count, p) {
 		if len(rows) == 0 {
@@ -84,7 +90,7 @@ func (d *Data) partition(stratify string, seed uint64) (data.Partition, error) {
 	if s.Rows == 0 {
 		return data.Partition{}, errNoRows
 	}
-	column := s.ByName()[stratify]
+	column := s.Column(stratify)
 	if stratify != "" && column == nil {
 		return data.Partition{}, fmt.Errorf("stonet: Stratify: there is no column %q; %s", stratify, spell.Hint(stratify, data.Names(s.Columns())))
 	}

@@ -35,13 +35,8 @@ func (j *Job) Moments(ctx context.Context, loss float64) ([]Moments, error) {
 	for i := range moments {
 		design := j.Rows.design(inputs)
 		moments[i].Mean = design.Means()
-		for k := range inputs {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			for l := range k + 1 {
-				moments[i].Covariance = append(moments[i].Covariance, design.CovarianceOf(k, l))
-			}
+		if moments[i].Covariance, err = design.Triangle(ctx); err != nil {
+			return nil, err
 		}
 		if i < len(latent) {
 			for _, energy := range latent[i].energy {
@@ -92,6 +87,9 @@ type unitFit struct {
 // residual holds the variance of each response about its prediction.
 func NewEve(ctx context.Context, n *Network, moments []Moments, rows int, residual []float64) (*Eve, error) {
 	e := &Eve{net: n, rows: rows, moments: moments, units: make([][]unitFit, len(n.Layers))}
+	// Each unit keeps a matrix, and Go cannot survive running out of memory.
+	const mostCells = 2.5e8
+	cells := 0.0
 	for i, l := range n.Layers {
 		variances, most := moments[i].Residual, rows/2
 		if i == n.Depth() {
@@ -103,6 +101,9 @@ func NewEve(ctx context.Context, n *Network, moments []Moments, rows int, residu
 				return nil, err
 			}
 			if support := largest(l.Row(j), most); !slices.Equal(support, fit.support) {
+				if cells += float64(len(support)) * float64(len(support)); cells > mostCells {
+					return nil, errors.New("the network has too many connections for Eq. 12; raise the penalty, or use SplitConformal with held-out rows")
+				}
 				precision, err := moments[i].precision(support, rows)
 				if err != nil {
 					return nil, err

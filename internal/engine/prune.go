@@ -9,12 +9,12 @@ import (
 
 // Threshold returns n without the weights smaller than t in size, which is the
 // selection rule of Liang (2024, Theorem 3), and without the units and inputs
-// that this cuts off.
-func (n *Network) Threshold(t float64) *Network {
+// that this cuts off. The weights of the spared columns of Rows.X stay.
+func (n *Network) Threshold(t float64, spared ...int) *Network {
 	cut := n.Clone()
-	for _, l := range cut.Layers {
+	for i, l := range cut.Layers {
 		for k, w := range l.W {
-			if math.Abs(w) < t {
+			if math.Abs(w) < t && (i > 0 || !slices.Contains(spared, n.Inputs[k%l.In])) {
 				l.W[k] = 0
 			}
 		}

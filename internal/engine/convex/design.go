@@ -3,6 +3,7 @@
 package convex
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -60,9 +61,17 @@ func (d *Design) Cross(y []float64) []float64 {
 	return cross
 }
 
-// CovarianceOf returns the covariance of two inputs, without storing it.
-func (d *Design) CovarianceOf(k, l int) float64 {
-	return floats.Dot(d.columns[k], d.weighted(d.columns[l])) / float64(d.rows)
+// Triangle returns the lower triangle of the covariance matrix, row by row.
+func (d *Design) Triangle(ctx context.Context) ([]float64, error) {
+	p := len(d.columns)
+	lower := slices.Grow([]float64(nil), p*(p+1)/2)[:p*(p+1)/2]
+	for l := 0; l < p && ctx.Err() == nil; l++ {
+		column := d.weighted(d.columns[l])
+		for k := l; k < p; k++ {
+			lower[k*(k+1)/2+l] = floats.Dot(d.columns[k], column) / float64(d.rows)
+		}
+	}
+	return lower, ctx.Err()
 }
 
 func (d *Design) weighted(y []float64) []float64 {

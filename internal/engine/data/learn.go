@@ -1,6 +1,7 @@
 package data
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -23,7 +24,7 @@ type Learned struct {
 
 // Learn codes the training rows s. With reference, every category leaves out
 // its first level, as a linear model needs; otherwise only those of two levels do.
-func Learn(s *Set, missing Policy, reference bool) (*Learned, error) {
+func Learn(ctx context.Context, s *Set, missing Policy, reference bool) (*Learned, error) {
 	if len(s.Responses) == 0 {
 		return nil, errors.New("the data have no response to fit; name one in Columns.Response, or give y to NewData")
 	}
@@ -31,11 +32,11 @@ func Learn(s *Set, missing Policy, reference bool) (*Learned, error) {
 	if s.Treatment != nil {
 		l.note("The treatment %q is not an input of this model.", s.Treatment.Name)
 	}
-	l.dropWeightless()
+	origin := l.dropWeightless()
 	// Before the policy, so that gaps in a useless column cost no rows; and after
 	// it, since dropping rows can leave a column constant.
 	l.setAside()
-	if err := l.applyPolicy(); err != nil {
+	if err := l.applyPolicy(origin); err != nil {
 		return nil, err
 	}
 	l.setAside()
@@ -46,6 +47,9 @@ func Learn(s *Set, missing Policy, reference bool) (*Learned, error) {
 		return nil, fmt.Errorf("no predictor is left to fit with, as constant and identifier-like ones are set aside (%s); add a column that varies", spell.List(Names(s.Predictors)))
 	}
 	for _, c := range l.Set.Predictors {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		l.Inputs = append(l.Inputs, learnVariable(c, l.Set.Weights, reference))
 	}
 	for _, v := range slices.Concat(l.Inputs, l.Outputs) {
@@ -53,18 +57,35 @@ func Learn(s *Set, missing Policy, reference bool) (*Learned, error) {
 			return nil, fmt.Errorf("column %q has a spread of %v, too extreme to standardize; change its units", v.Name, v.Scale[0])
 		}
 	}
-	return l, nil
+	return l, l.checkLevels()
+}
+
+// checkLevels refuses categories whose indicators would exhaust memory, which Go
+// cannot survive. A table of numbers takes less room once it is coded.
+func (l *Learned) checkLevels() error {
+	const mostCells = 5e8
+	cells := float64(l.Set.Rows) * float64(Width(l.Inputs)-len(l.Inputs))
+	if cells <= mostCells {
+		return nil
+	}
+	widest := slices.MaxFunc(l.Inputs, func(a, b Variable) int { return len(a.Levels) - len(b.Levels) })
+	return fmt.Errorf("column %q has %d levels, and coding the categories of %d rows would take %.0f GB; merge its rare levels, or list it in Columns.Exclude",
+		widest.Name, len(widest.Levels), l.Set.Rows, 4*cells/1e9)
 }
 
 func (l *Learned) note(format string, name string) {
 	l.Notes = append(l.Notes, fmt.Sprintf(format, name))
 }
 
-func (l *Learned) dropWeightless() {
-	if s := l.Set; slices.Contains(s.Weights, 0) {
-		l.Set = s.Subset(slices.DeleteFunc(Indices(s.Rows), func(i int) bool { return s.Weights[i] == 0 }))
-		l.note("Left out %s of weight zero.", number.Count(s.Rows-l.Set.Rows, "row"))
+// dropWeightless returns the rows that it keeps.
+func (l *Learned) dropWeightless() []int {
+	s := l.Set
+	kept := slices.DeleteFunc(Indices(s.Rows), func(i int) bool { return s.Weights != nil && s.Weights[i] == 0 })
+	if len(kept) < s.Rows {
+		l.Set = s.Subset(kept)
+		l.note("Left out %s of weight zero.", number.Count(s.Rows-len(kept), "row"))
 	}
+	return kept
 }
 
 func (l *Learned) setAside() {

@@ -85,9 +85,11 @@ func (m *Matched) warnOfFarCells() {
 
 func (c *Coding) absent(name string, s *Set) error {
 	// Only a column that the model has no other use for can be a misspelling.
-	spare := slices.DeleteFunc(Names(s.Columns()), func(other string) bool {
-		return slices.ContainsFunc(slices.Concat(c.Inputs, c.Outputs), func(v Variable) bool { return v.Name == other })
-	})
+	used := map[string]bool{}
+	for _, v := range slices.Concat(c.Inputs, c.Outputs) {
+		used[v.Name] = true
+	}
+	spare := slices.DeleteFunc(Names(s.Columns()), func(other string) bool { return used[other] })
 	if near := spell.Nearest(name, spare); near != "" {
 		return fmt.Errorf("the model was fitted with a column %q, which these data lack; if that is %q, rename it", name, near)
 	}
@@ -99,7 +101,7 @@ func (m *Matched) applyPolicy() error {
 	switch {
 	case len(gappy) == 0:
 	case m.Missing == Refuse:
-		return refuseGaps(m.inputs, "fill it in, or "+setPolicy+" and fit again")
+		return refuseGaps(m.inputs, m.Usable, "fill it in, or "+setPolicy+" and fit again")
 	case m.Missing == Impute:
 		m.Notes = append(m.Notes, fmt.Sprintf("Missing cells were filled with the training median, or the commonest level, in %s.", spell.List(gappy)))
 	default:

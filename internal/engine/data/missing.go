@@ -29,11 +29,12 @@ func (p Policy) Check() error {
 }
 
 // refuseGaps returns an error about the first missing cell of the columns, if any.
-func refuseGaps(columns []Column, remedy string) error {
+// rows says where each of their cells stands in the user's table.
+func refuseGaps(columns []Column, rows []int, remedy string) error {
 	for _, c := range columns {
 		if i := slices.IndexFunc(c.Values, math.IsNaN); i >= 0 {
 			return fmt.Errorf("row %d, column %q: the value is missing (%d of the column's %d are); %s",
-				i+1, c.Name, c.Gaps(), len(c.Values), remedy)
+				rows[i]+1, c.Name, c.Gaps(), len(c.Values), remedy)
 		}
 	}
 	return nil
@@ -42,11 +43,12 @@ func refuseGaps(columns []Column, remedy string) error {
 const setPolicy = "set Missing to stonet.DropMissing or stonet.ImputeMissing in the config"
 
 // applyPolicy leaves the rows that can be fitted. A response is never imputed.
-func (l *Learned) applyPolicy() error {
+// origin says where each row stands in the user's table.
+func (l *Learned) applyPolicy(origin []int) error {
 	s, needed := l.Set, slices.Concat(l.Set.Predictors, l.Set.Responses)
 	switch l.Missing {
 	case Refuse:
-		return refuseGaps(needed, setPolicy)
+		return refuseGaps(needed, origin, setPolicy)
 	case Impute:
 		needed = s.Responses
 		if gappy := withGaps(s.Predictors); len(gappy) > 0 {

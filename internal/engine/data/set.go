@@ -83,6 +83,19 @@ func (s *Set) Columns() []Column {
 	return all
 }
 
+// Column returns the column of the given name, whatever its role, or nil.
+func (s *Set) Column(name string) *Column {
+	for _, columns := range [][]Column{s.Predictors, s.Responses} {
+		if j := slices.IndexFunc(columns, func(c Column) bool { return c.Name == name }); j >= 0 {
+			return &columns[j]
+		}
+	}
+	if s.Treatment != nil && s.Treatment.Name == name {
+		return s.Treatment
+	}
+	return nil
+}
+
 // ByName indexes the columns of every role.
 func (s *Set) ByName() map[string]*Column {
 	all := s.Columns()

@@ -54,7 +54,7 @@ func (s *session) path(ctx context.Context, lambdas []float64, count int) (*Path
 			floats.LogSpan(lambdas, 0.01, 1) // below that the fit interpolates, and slowly
 		}
 	}
-	p := &PathResult{Notes: slices.Clone(s.coding.Notes), LambdaMin: math.NaN(), LambdaOneSE: math.NaN()}
+	p := &PathResult{Notes: slices.Clone(s.coding.Notes), LambdaMin: math.NaN(), LambdaOneSE: math.NaN(), LambdaEBIC: math.NaN()}
 	folds, err := s.pathFolds(p, count)
 	if err != nil {
 		return nil, err
@@ -137,7 +137,9 @@ func (s *session) conclude(p *PathResult, folds [][]int, held [][]float64) {
 	for _, v := range s.coding.Inputs {
 		p.Inputs = append(p.Inputs, v.Name)
 	}
-	p.LambdaEBIC = p.Lambda[floats.MinIdx(p.EBIC)]
+	if least := floats.MinIdx(p.EBIC); !math.IsInf(p.EBIC[least], 1) {
+		p.LambdaEBIC = p.Lambda[least]
+	}
 	if len(held) == 0 {
 		return
 	}

@@ -39,7 +39,11 @@ func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
 		return s.finishSparse(ctx, c.sparse, "least EBIC")
 	}
 	if c.incumbent.held == nil {
-		return s.finishSparse(ctx, c.sparse, "least EBIC; the rows are too few to weigh a dense fit against it")
+		units := "rows"
+		if s.Data.Groups != nil {
+			units = "rows or groups"
+		}
+		return s.finishSparse(ctx, c.sparse, "least EBIC; the "+units+" are too few to weigh a dense fit against it")
 	}
 	winner, onAll := &c.incumbent, false
 	for _, challenger := range []*tested{&c.onSelected, &c.onAll} {

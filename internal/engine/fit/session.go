@@ -27,6 +27,8 @@ type Request struct {
 	Monitor    *data.Set // may be nil
 	Checkpoint string    // a file, or ""
 	Workers    int       // 0 means all cores
+
+	arguments string // those of the procedure that its runs depend on, besides the settings
 }
 
 // session is a Request under way.
@@ -51,18 +53,33 @@ func within[T any](ctx context.Context, r Request, name string, procedure func(*
 		return nil, err
 	}
 	s.task = task
-	if s.journal, err = openJournal(name, s.Request); err != nil {
+	if s.journal, err = openJournal(name+r.arguments, s.Request); err != nil {
 		return nil, err
 	}
 	result, err := procedure(s, ctx)
 	if errors.Is(err, engine.ErrDiverged) {
-		err = fmt.Errorf("%w; lower Rate or Noise in the config, or leave them at 0 for their defaults", err)
+		err = fmt.Errorf("%w; %s", err, s.remedy())
 	}
 	if saveErr := s.journal.flush(); err != nil {
 		return nil, errors.Join(err, saveErr)
 	}
 	// The result is in hand, so a failure to update the checkpoint loses nothing.
 	return result, nil
+}
+
+// remedy names the settings that can make training diverge.
+func (s *session) remedy() string {
+	switch {
+	case s.Rates != nil:
+		return "lower Rates or StepSizes in the config, or leave them nil to have them derived"
+	case s.StepSizes != nil:
+		return "lower Rate or StepSizes in the config, or leave them out for their defaults"
+	case s.Variances != nil:
+		return "lower Rate or the hidden layers' Variances in the config, or leave them out for their defaults"
+	case s.Trainer == model.Backprop:
+		return "lower Rate in the config, or leave it at 0 for its default"
+	}
+	return "lower Rate or Noise in the config, or leave them at 0 for their defaults"
 }
 
 func begin(ctx context.Context, r Request) (*session, error) {
@@ -79,7 +96,7 @@ func begin(ctx context.Context, r Request) (*session, error) {
 	r.Settings = r.Clone()
 	s := &session{Request: r, slots: make(chan struct{}, r.Workers)}
 	var err error
-	if s.coding, err = data.Learn(r.Data, r.Missing, r.Linear && r.Trainer != model.Convex); err != nil {
+	if s.coding, err = data.Learn(ctx, r.Data, r.Missing, r.Linear && r.Trainer != model.Convex); err != nil {
 		return nil, err
 	}
 	if s.rows, err = engine.NewRows(ctx, s.coding.Coding, s.coding.Set); err != nil {

@@ -22,6 +22,7 @@ func Stability(ctx context.Context, r Request, resamples int, share float64) (*S
 	if resamples < 1 || resamples > 1e6 || !(share > 0 && share < 1) {
 		return nil, fmt.Errorf("the settings Resamples and Share are %d and %v; give a positive count up to a million, and a share between 0 and 1", resamples, share)
 	}
+	r.arguments = fmt.Sprint(" a share of ", share)
 	return within(ctx, r, "Resampling", func(s *session, ctx context.Context) (*Selections, error) {
 		s.task.Stage("", int64(resamples))
 		used := make([][]int, resamples)

@@ -35,7 +35,7 @@ func (s *session) trainOnce(ctx context.Context, hidden []int, lambda float64) (
 		return nil, err
 	}
 	if s.Prior != nil {
-		c.net = c.net.Threshold(s.Prior.Threshold())
+		c.net = c.net.Threshold(s.Prior.Threshold(), s.keep...)
 	}
 	m, err := s.finish(ctx, c, model.Residual{})
 	if err != nil {

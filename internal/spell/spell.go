@@ -15,11 +15,27 @@ func Nearest(name string, known []string) string {
 	best, bound := "", (utf8.RuneCountInString(name)+2)/3+1
 	for _, k := range known {
 		d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(k))
+		if d == 2 && swapped(strings.ToLower(name), strings.ToLower(k)) {
+			d = 1
+		}
 		if d < bound && d < utf8.RuneCountInString(name) && k != name {
 			best, bound = k, d
 		}
 	}
 	return best
+}
+
+// swapped reports whether two names differ by the order of two neighbouring letters.
+func swapped(a, b string) bool {
+	letters := []rune(a)
+	for i := 1; i < len(letters); i++ {
+		letters[i-1], letters[i] = letters[i], letters[i-1]
+		if string(letters) == b {
+			return true
+		}
+		letters[i-1], letters[i] = letters[i], letters[i-1]
+	}
+	return false
 }
 
 // Hint ends an error about an unknown name: it suggests the nearest known name,

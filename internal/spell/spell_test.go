@@ -6,6 +6,7 @@ func TestHint(t *testing.T) {
 	known := []string{"weight", "age", "x"}
 	for name, want := range map[string]string{
 		"wieght": `did you mean "weight"?`,
+		"aeg":    `did you mean "age"?`,
 		"AGE":    `did you mean "age"?`,
 		"z":      `choose from "weight", "age", "x"`,
 		"income": `choose from "weight", "age", "x"`,

@@ -8,5 +8,6 @@ y <- rows[, ncol(rows)]
 if (args[2] == "gaussian") y <- standardize(y)
 lambda <- as.numeric(args[-(1:2)])
 glmnet::glmnet.control(fdev = 0, devmax = 1)
-fit <- glmnet::glmnet(x, y, family = args[2], lambda = rev(lambda), standardize = FALSE, thresh = 1e-24, maxit = 1e8)
+tight <- list(thresh = 1e-24, maxit = 1e8)
+fit <- glmnet::glmnet(x, y, family = args[2], lambda = rev(lambda), standardize = FALSE, control = tight)
 cat(sprintf("%.12g", as.matrix(fit$beta)[, rev(seq_along(lambda))]), "\n")

@@ -25,7 +25,8 @@ func TestCrossValidationMatchesLeaveOneOut(t *testing.T) {
 	press := make([]float64, n)
 	for i := range press {
 		leverage := (1 + (x[i]-mean)*(x[i]-mean)/variance) / n
-		press[i] = math.Pow((y[i]-intercept-slope*x[i])/(1-leverage), 2)
+		miss := (y[i] - intercept - slope*x[i]) / (1 - leverage)
+		press[i] = miss * miss
 	}
 	p := must(stonet.FitPath(t.Context(), d, stonet.PathConfig{Linear: true, Folds: n, Lambda: []float64{0, 0.05, 0.1, 0.2, 0.4, 1}}))
 	near(t, "error", p.Validation[0], stat.Mean(press, nil), 1e-5)

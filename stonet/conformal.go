@@ -37,9 +37,9 @@ func (m *Model) conformalIntervals(ctx context.Context, d *Data, cfg IntervalCon
 		return nil, fmt.Errorf("stonet: %s intervals need rows that the model was not fitted to; give them as IntervalConfig.HeldOut", cfg.Method)
 	}
 	// The guarantee needs widths that the held-out rows had no part in.
-	own, deviations := IntervalConfig{Level: cfg.Level, Method: cfg.Method}, positiveSpread
+	own, deviations := IntervalConfig{Level: cfg.Level, Method: cfg.Method}, m.positiveSpread
 	if cfg.Method == SplitConformal {
-		deviations = unitSpread
+		deviations = m.unitSpread
 	}
 	iv, err := m.intervals(ctx, d, own, cfg.Method.String(), deviations)
 	if err != nil {
@@ -67,17 +67,17 @@ func (m *Model) conformalIntervals(ctx context.Context, d *Data, cfg IntervalCon
 
 // positiveSpread is the spread of Eq. 12, kept above zero for an exact fit so
 // that the held-out errors can scale it.
-func positiveSpread(f *model.Model, ctx context.Context, rows *data.Matched, r model.Residual) ([][]float64, error) {
+func (m *Model) positiveSpread(ctx context.Context, rows *data.Matched, r model.Residual) ([][]float64, error) {
 	const least = 1e-12 // float32 resolves no less
 	r.Variance = slices.Clone(r.Variance)
 	for k, v := range r.Variance {
 		r.Variance[k] = max(v, least)
 	}
-	return f.Spread(ctx, rows, r)
+	return m.fitted().Spread(ctx, rows, r)
 }
 
-func unitSpread(f *model.Model, _ context.Context, rows *data.Matched, _ model.Residual) ([][]float64, error) {
-	sds := make([][]float64, len(f.Coding.Outputs))
+func (m *Model) unitSpread(_ context.Context, rows *data.Matched, _ model.Residual) ([][]float64, error) {
+	sds := make([][]float64, len(m.fitted().Coding.Outputs))
 	for k := range sds {
 		sds[k] = slices.Repeat([]float64{1}, rows.Rows)
 	}

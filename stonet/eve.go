@@ -57,7 +57,7 @@ const meanKind = "mean"
 // The summary warns when the model is too overfitted for them to hold.
 func (m *Model) Intervals(ctx context.Context, d *Data, cfg IntervalConfig) (*Intervals, error) {
 	if cfg.Method == Eve {
-		return m.intervals(ctx, d, cfg, Eve.String(), (*model.Model).Spread)
+		return m.intervals(ctx, d, cfg, Eve.String(), m.fitted().Spread)
 	}
 	return m.conformalIntervals(ctx, d, cfg)
 }
@@ -72,11 +72,11 @@ func (m *Model) MeanIntervals(ctx context.Context, d *Data, cfg IntervalConfig) 
 	if cfg.Method != Eve {
 		return nil, errors.New("stonet: a mean is never observed, so its intervals cannot be conformal; leave out IntervalConfig.Method")
 	}
-	return m.intervals(ctx, d, cfg, meanKind, (*model.Model).MeanSpread)
+	return m.intervals(ctx, d, cfg, meanKind, m.fitted().MeanSpread)
 }
 
 // spreader gives the standard deviations that intervals are multiples of.
-type spreader func(*model.Model, context.Context, *data.Matched, model.Residual) ([][]float64, error)
+type spreader func(context.Context, *data.Matched, model.Residual) ([][]float64, error)
 
 func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind string, deviations spreader) (*Intervals, error) {
 	level := cmp.Or(cfg.Level, 0.95)
@@ -96,7 +96,7 @@ func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind
 	if err != nil {
 		return nil, wrap(err)
 	}
-	sds, err := deviations(f, ctx, rows, residual)
+	sds, err := deviations(ctx, rows, residual)
 	if err != nil {
 		return nil, wrap(err)
 	}

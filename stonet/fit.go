@@ -11,9 +11,9 @@ import (
 // It minimizes the mean loss plus λ‖w‖₁ along a rising grid of λ, cuts the small
 // weights (Theorem 3), refits what is left and keeps the network of least
 // extended BIC. Then it trains wider, dense networks, and lets one take over
-// only if it predicts held-out rows better by two standard errors; or, for
-// classes in up to 2,000 rows, by one in cross-validation. The summary says which
-// kind won.
+// only if it predicts held-out rows better by two standard errors. For classes
+// in up to 2,000 rows, cross-validation decides at a smaller margin. The summary
+// says which kind won.
 //
 // The search is local, so another seed may select other inputs where the
 // evidence is weak, and a selected input need not be a cause. If ctx is

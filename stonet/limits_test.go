@@ -23,6 +23,8 @@ func TestWhatWouldExhaustMemoryIsRefused(t *testing.T) {
 	d := must(stonet.NewData(x, y, stonet.DataConfig{Predictors: []string{"postcode"}, Levels: map[string][]string{"postcode": labels}}))
 	wantError(t, errorOf(stonet.Fit(t.Context(), d, stonet.Config{})), `"postcode" has 20000 levels`, "4 GB", "Columns.Exclude")
 	wantError(t, errorOf(d.Folds(stonet.FoldConfig{Count: rows})), "40 GB", "lower FoldConfig.Count")
+	wide := stonet.Config{Hidden: []int{1}, Penalty: stonet.NoPenalty(), Epochs: 1, Rate: 1e-6}
+	wantError(t, errorOf(stonet.Train(t.Context(), simulate(4, 31_000, 1, curved), wide)), "kept 31000 inputs", "raise the penalty")
 }
 
 func TestAGapIsPlacedAmongRowsOfWeightZeroToo(t *testing.T) {

@@ -26,7 +26,11 @@ type Moments struct {
 // Moments imputes j's rows once at the weights j.Start, whose training loss is
 // given, and summarizes each layer.
 func (j *Job) Moments(ctx context.Context, loss float64) ([]Moments, error) {
+	const mostWidth = 30_000 // whose covariances take 3.6 GB
 	net, rows := j.Start, j.Rows.Len()
+	if width := slices.Max(net.Widths()[:len(net.Layers)]); width > mostWidth {
+		return nil, fmt.Errorf("a layer kept %d inputs, and intervals need the covariances of them all, which is beyond memory above %d; raise the penalty, or use Fit with Sparse", width, mostWidth)
+	}
 	latent, err := impute(ctx, j, net, j.Noise.at(loss, net.Depth(), j.Rows.Class), 0)
 	if err != nil {
 		return nil, err

@@ -110,9 +110,18 @@ func (j *Job) Run(ctx context.Context, from State, keeper Keeper) (State, error)
 	}
 	state, err := train(ctx, from, keeper)
 	if keeper != nil && state.Network != nil {
-		err = errors.Join(err, keeper.Keep(state))
+		err = errors.Join(err, keep(keeper, state))
 	}
 	return state, err
+}
+
+// keep passes over a state that has diverged since the last mark. No file can
+// hold it, and the next mark reports the cause.
+func keep(keeper Keeper, s State) error {
+	if !finite(s.Memory...) || !finite(slices.Concat(s.Network.parts()...)...) {
+		return nil
+	}
+	return keeper.Keep(s)
 }
 
 func (j *Job) check(s State) error {
@@ -148,7 +157,7 @@ func (j *Job) iterate(ctx context.Context, s State, keeper Keeper) (State, error
 			s.Step++
 			j.Task.Add(1)
 			if keeper != nil && keeper.Due() {
-				err = keeper.Keep(snapshot())
+				err = keep(keeper, snapshot())
 			}
 		}
 	}

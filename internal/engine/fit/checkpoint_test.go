@@ -168,3 +168,14 @@ func TestGoldenCheckpointResumes(t *testing.T) {
 		t.Errorf("the run did not go on from step %d: trace %v", stored.Step, m.Trace)
 	}
 }
+
+func TestDivergenceIsNotBlamedOnTheCheckpoint(t *testing.T) {
+	old := saveEvery
+	saveEvery = 0
+	t.Cleanup(func() { saveEvery = old })
+	r := request(filepath.Join(t.TempDir(), "fit"))
+	r.Rate = 1e300
+	if _, err := Train(t.Context(), r); !errors.Is(err, engine.ErrDiverged) || strings.Contains(err.Error(), "checkpoint") {
+		t.Errorf("err = %v", err)
+	}
+}

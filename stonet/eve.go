@@ -63,11 +63,13 @@ func (m *Model) Intervals(ctx context.Context, d *Data, cfg IntervalConfig) (*In
 }
 
 // MeanIntervals returns a confidence interval for the mean response at each row
-// of d, by the delta method in the network's non-zero parameters. Eq. 12's Σ alone
+// of d, by the delta method in all connections, cut or not, among the inputs and
+// units that the model kept. Eq. 12's Σ alone
 // would be about half as wide, as it takes the imputed latents for observed.
 //
-// They allow for neither the selection nor any bias of the network, so they cover
-// somewhat less than their level. With hidden layers they serve up to 600 parameters.
+// They allow for neither the choice of those inputs and units nor any bias of the
+// network, so they cover somewhat less than their level.
+// With hidden layers they serve up to 800 parameters.
 func (m *Model) MeanIntervals(ctx context.Context, d *Data, cfg IntervalConfig) (*Intervals, error) {
 	if cfg.Method != Eve {
 		return nil, errors.New("stonet: a mean is never observed, so its intervals cannot be conformal; leave out IntervalConfig.Method")

@@ -8,12 +8,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Information returns JᵀJ, where J holds the slopes of the outputs in n's biases
-// and non-zero weights at the rows, each over its response's variance. It is the
-// lower triangle, row by row.
+// Information returns JᵀJ, where J holds the slopes of the outputs in n's
+// parameters at the rows, each over its response's variance. It is the lower
+// triangle, row by row. Weights that were cut count too, since the data leave it
+// open whether they are zero.
 func Information(ctx context.Context, n *Network, r *Rows, variances []float64) ([]float64, error) {
 	const mostRows = 4096
-	sample, size := r.spaced(mostRows), n.Size()
+	sample, size := r.spaced(mostRows), n.Parameters()
 	lower, pass := make([]float64, size*(size+1)/2), n.NewPass()
 	var x, g []float64
 	for i := range sample.Len() {
@@ -41,8 +42,8 @@ func NewDelta(n *Network, information []float64) (*Delta, error) {
 	// A weak prior gives a finite variance to the combinations of weights that
 	// leave the function unchanged.
 	const priorPrecision = 0.4
-	m := mat.NewSymDense(n.Size(), nil)
-	for k := range n.Size() {
+	m := mat.NewSymDense(n.Parameters(), nil)
+	for k := range n.Parameters() {
 		for l, v := range information[k*(k+1)/2:][:k+1] {
 			m.SetSym(k, l, v)
 		}
@@ -55,7 +56,7 @@ func NewDelta(n *Network, information []float64) (*Delta, error) {
 func (d *Delta) Variance(p *Pass) []float64 {
 	variances := make([]float64, len(p.out))
 	for output := range variances {
-		g := mat.NewVecDense(p.net.Size(), p.ParameterGradient(nil, output))
+		g := mat.NewVecDense(p.net.Parameters(), p.ParameterGradient(nil, output))
 		variances[output] = max(mat.Inner(g, d.covariance, g), 0)
 	}
 	return variances

@@ -81,7 +81,7 @@ func (t *iro) average(k int) {
 
 func newIRO(j *Job, from State) (*iro, error) {
 	t := &iro{
-		Job: j, current: from.Network, sum: make([]float64, len(slices.Concat(j.Start.parts()...))),
+		Job: j, current: from.Network, sum: make([]float64, j.Start.Parameters()),
 		inputs: j.Rows.design(j.Rows.inputColumns(j.Start)), responses: j.Rows.responseColumns(),
 	}
 	if len(from.Memory) != 0 && len(from.Memory) != len(t.sum) {

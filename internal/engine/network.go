@@ -84,6 +84,15 @@ func (n *Network) Size() int {
 	return size
 }
 
+// Parameters counts the biases and all weights.
+func (n *Network) Parameters() int {
+	count := 0
+	for _, l := range n.Layers {
+		count += len(l.B) + len(l.W)
+	}
+	return count
+}
+
 // parts lists all weights, then all biases: the order of every flat vector of parameters.
 func (n *Network) parts() [][]float64 {
 	parts := make([][]float64, 2*len(n.Layers))

@@ -43,7 +43,7 @@ func (p *Pass) Forward(x []float64) []float64 {
 }
 
 // ParameterGradient appends to g the slope of an output, at the row last taken
-// forward, in each bias and non-zero weight.
+// forward, in each bias and weight.
 func (p *Pass) ParameterGradient(g []float64, output int) []float64 {
 	delta := make([]float64, len(p.out))
 	delta[output] = 1
@@ -52,9 +52,7 @@ func (p *Pass) ParameterGradient(g []float64, output int) []float64 {
 		for unit, d := range delta {
 			g = append(g, d)
 			for k, w := range l.Row(unit) {
-				if w != 0 {
-					g, below[k] = append(g, d*p.in[i][k]), below[k]+d*w
-				}
+				g, below[k] = append(g, d*p.in[i][k]), below[k]+d*w
 			}
 		}
 		if delta = below; i > 0 {

@@ -62,7 +62,7 @@ func (s *session) finish(ctx context.Context, c candidate, residual model.Residu
 	// Eve's law serves the mean of a linear model, but counts every row as a whole one.
 	switch weighted := s.rows.Weights != nil; {
 	case err != nil, c.net.Depth() == 0 && !weighted:
-	case c.net.Size() <= model.MostForDelta:
+	case c.net.Parameters() <= model.MostForDelta:
 		m.Information, err = engine.Information(ctx, c.net, s.rows, m.Residual.Variance)
 	case c.net.Depth() == 0:
 		m.Warnings = append(m.Warnings, "With so many parameters, intervals for the mean make no allowance for the weights, and are too narrow. Raise the penalty.")

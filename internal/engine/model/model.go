@@ -51,7 +51,7 @@ type Residual struct {
 }
 
 // MostForDelta bounds the parameters for which the delta method's matrix is kept.
-const MostForDelta = 600
+const MostForDelta = 800
 
 // Handle is the underlying type of stonet.Model; see data.Handle.
 type Handle struct{ model *Model }
@@ -108,7 +108,7 @@ func (m *Model) Check() error {
 	if misses := m.Residual.Misses; len(misses) != 0 && len(misses) != responses {
 		return errors.New("the held-out errors do not match the responses")
 	}
-	if size := m.Network.Size(); len(m.Information) != 0 && len(m.Information) != size*(size+1)/2 {
+	if size := m.Network.Parameters(); len(m.Information) != 0 && len(m.Information) != size*(size+1)/2 {
 		return errors.New("the information matrix does not match the network")
 	}
 	return m.Network.CheckMoments(m.Moments)

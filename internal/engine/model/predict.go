@@ -59,7 +59,7 @@ func (m *Model) MeanSpread(ctx context.Context, rows *data.Matched, r Residual) 
 		}
 		variance = eve.Variance
 	case len(m.Information) == 0:
-		return nil, fmt.Errorf("the delta method serves networks of up to %d parameters, and this one has %d; fit with Sparse or smaller Hidden layers", MostForDelta, m.Network.Size())
+		return nil, fmt.Errorf("the delta method serves networks of up to %d parameters, and this one has %d; fit with Sparse or smaller Hidden layers", MostForDelta, m.Network.Parameters())
 	default:
 		delta, err := engine.NewDelta(m.Network, m.Information)
 		if err != nil {

@@ -6,8 +6,9 @@ import (
 	"io/fs"
 )
 
-//go:embed *.ipynb
+//go:embed *.ipynb data/*.csv
 var course embed.FS
 
-// Course returns the lessons as Jupyter notebooks, which sort in teaching order.
+// Course returns the lessons as Jupyter notebooks, which sort in teaching order,
+// and the files that they read.
 func Course() fs.FS { return course }

@@ -98,25 +98,26 @@ func TestStudyInteractions(t *testing.T) {
 	within(t, study, "excess MSE", 0, 0.25)
 }
 
-// A selection has no false input left to compare with, so the importances are
-// those of the Lasso fit before it.
 func TestStudyFigure3AtFullSize(t *testing.T) {
 	testenv.Study(t)
+	hidden := []int{500, 100}
 	for seed := uint64(1); seed <= 3; seed++ {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			sample, hidden := must(datasets.SimulateInteraction(datasets.SimulationConfig{Seed: seed})), []int{500, 100}
+		sample := must(datasets.SimulateInteraction(datasets.SimulationConfig{Seed: seed}))
+		t.Run(fmt.Sprint("selection ", seed), func(t *testing.T) {
 			m := must(stonet.Fit(t.Context(), sample.Data, stonet.Config{Hidden: hidden, Sparse: true, Seed: seed}))
 			if t.Log(m); !slices.Equal(m.Selected(), sample.TrueInputs) {
 				t.Errorf("selected %v", m.Selected())
 			}
-			leastTrue, mostFalse := math.Inf(1), 0.0
-			for _, i := range must(stonet.Train(t.Context(), sample.Data, stonet.Config{Hidden: hidden, Seed: seed})).Importance() {
-				if slices.Contains(sample.TrueInputs, i.Input) {
-					leastTrue = min(leastTrue, i.RMS)
-				} else {
-					mostFalse = max(mostFalse, i.RMS)
-				}
-			}
+		})
+		// A selection has no false input left to compare with, so the importances
+		// are those of the path, at the last two penalties of Fit's walk.
+		t.Run(fmt.Sprint("path ", seed), func(t *testing.T) {
+			u := math.Sqrt(math.Log(2000) / 10_000)
+			path := must(stonet.FitPath(t.Context(), sample.Data, stonet.PathConfig{
+				Hidden: hidden, Lambda: []float64{0.1 * u, 0.2 * u}, Epochs: 25, Seed: seed,
+				Monitor: must(sample.Data.Subset([]int{0})), // spares the second walk
+			}))
+			leastTrue, mostFalse := slices.Min(path.RMS[1][:5]), slices.Max(path.RMS[1][5:])
 			if t.Logf("least true importance %.3g, largest false %.3g, ratio %.1f", leastTrue, mostFalse, leastTrue/mostFalse); leastTrue < 10*mostFalse {
 				t.Error("want a ratio of at least 10")
 			}

@@ -25,11 +25,13 @@ func DNN(ctx context.Context, r Request) (*model.Model, error) {
 }
 
 func (s *session) dnn(ctx context.Context) (*model.Model, error) {
-	hidden := s.widths(32, 16)
-	if err := s.holdOut(ctx); err != nil {
-		return nil, err
+	hidden := s.denseWidths()
+	if s.Lambda == nil && s.Prior == nil {
+		if err := s.holdOut(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if s.Lambda != nil || s.Prior != nil || s.held == nil {
+	if s.held == nil {
 		return s.trainOnce(ctx, hidden, 0.1*s.unit())
 	}
 	s.task.Stage("", int64((len(s.denseGrid())+1)*s.denseSteps()))

@@ -73,7 +73,7 @@ func (s *session) crossChallenge(ctx context.Context, folds [][]int) (*model.Mod
 		return s.finishSparse(ctx, sparse, sparseStood+score)
 	}
 
-	fits, err := s.walk(ctx, "dense", s.fresh("dense", nil, s.widths(32, 16)), s.rows, lambdas[:best+1], s.denseSteps()/2)
+	fits, err := s.walk(ctx, "dense", s.fresh("dense", nil, s.denseWidths()), s.rows, lambdas[:best+1], s.denseSteps()/2)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (s *session) foldContest(ctx context.Context, name string, fold []int, lamb
 		return nil, err
 	}
 	sub := s.on(name, train)
-	fits, err := sub.walk(ctx, "dense", sub.fresh("dense", nil, s.widths(32, 16)), train, lambdas, s.denseSteps()/2)
+	fits, err := sub.walk(ctx, "dense", sub.fresh("dense", nil, s.denseWidths()), train, lambdas, s.denseSteps()/2)
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,8 @@ type tested struct {
 	held engine.Losses
 }
 
-func (s *session) denseSteps() int { return s.steps(0.5, 600, 5000) }
+func (s *session) denseWidths() []int { return s.widths(32, 16) }
+func (s *session) denseSteps() int    { return s.steps(0.5, 600, 5000) }
 
 func (s *session) denseGrid() []float64 {
 	switch {

@@ -166,7 +166,7 @@ func (s *session) pathSteps() int {
 }
 
 func (s *session) pathWalk(ctx context.Context, name string, rows *engine.Rows, lambdas []float64) ([]candidate, error) {
-	c := s.fresh("path", nil, s.widths(8, 4))
+	c := s.fresh("path", nil, s.sparseWidths())
 	if s.Trainer != model.IRO || s.Linear {
 		return s.walk(ctx, name, c, rows, lambdas, s.sparseSteps())
 	}

@@ -86,7 +86,7 @@ func (s *session) enter(ctx context.Context) (c contest, err error) {
 		c.sparse, err = s.sparse(ctx)
 		return c, err
 	}
-	hidden := s.widths(32, 16)
+	hidden := s.denseWidths()
 	err = parallel.For(ctx, s.Workers, 2, func(ctx context.Context, _, branch int) (err error) {
 		if branch == 1 {
 			c.onAll, err = s.dense(ctx, "dense", nil, hidden)

@@ -19,7 +19,8 @@ type scored struct {
 	ebic float64
 }
 
-func (s *session) sparseSteps() int { return s.steps(0.2, 600, 2000) }
+func (s *session) sparseWidths() []int { return s.widths(8, 4) }
+func (s *session) sparseSteps() int    { return s.steps(0.2, 600, 2000) }
 
 // sparse searches for a small network. The Lasso alone leaves small weights on
 // useless inputs, so its fits are thresholded, refitted without the penalty and
@@ -55,7 +56,7 @@ func (s *session) sparse(ctx context.Context) (candidate, error) {
 
 // penalized returns the Lasso fits to cut, and the thresholds to cut them at.
 func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds []float64, err error) {
-	start := s.fresh("sparse", nil, s.widths(8, 4))
+	start := s.fresh("sparse", nil, s.sparseWidths())
 	switch {
 	case s.Linear:
 		fits, err = s.walk(ctx, "sparse", start, s.rows, s.grid(0.2, 0.5, 1, 2), 1)
@@ -113,7 +114,7 @@ func (s *session) mixtureFits(ctx context.Context) ([]candidate, error) {
 	fits := make([]candidate, 4)
 	return fits, parallel.For(ctx, s.Workers, len(fits), func(ctx context.Context, _, i int) error {
 		name := fmt.Sprint("mixture ", i)
-		warm, err := s.walk(ctx, name, s.fresh(name, nil, s.widths(8, 4)), s.rows, s.grid(0.025), s.sparseSteps())
+		warm, err := s.walk(ctx, name, s.fresh(name, nil, s.sparseWidths()), s.rows, s.grid(0.025), s.sparseSteps())
 		if err != nil {
 			return err
 		}

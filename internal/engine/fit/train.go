@@ -10,7 +10,7 @@ import (
 // Train is stonet.Train.
 func Train(ctx context.Context, r Request) (*model.Model, error) {
 	return within(ctx, r, "Training", func(s *session, ctx context.Context) (*model.Model, error) {
-		return s.trainOnce(ctx, s.widths(8, 4), 0.1*s.unit())
+		return s.trainOnce(ctx, s.sparseWidths(), 0.1*s.unit())
 	})
 }
 

@@ -38,7 +38,7 @@ func Compare(ctx context.Context, test *Data, models ...*Model) (Summary, error)
 		response, score = f.Coding.Outputs[0].Name, Column{Name: measure, Numbers: append(score.Numbers, v)}
 		name.Text, training.Text = append(name.Text, f.Title), append(training.Text, f.Training)
 		inputs.Numbers, size.Numbers = append(inputs.Numbers, float64(len(m.Selected()))), append(size.Numbers, float64(f.Network.Size()))
-		warnings = append(warnings, p.warnings...)
+		warnings = append(warnings, p.open().Warnings...)
 	}
 	return Summary{
 		Title: "Models of " + response, Facts: []Fact{{"Test rows", strconv.Itoa(test.Len())}},

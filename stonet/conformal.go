@@ -49,18 +49,18 @@ func (m *Model) conformalIntervals(ctx context.Context, d *Data, cfg IntervalCon
 	if err != nil {
 		return nil, fmt.Errorf("%w (in IntervalConfig.HeldOut)", err)
 	}
-	for k, h := range held.spreads {
+	for k, h := range held.spreads().Responses {
 		var scores []float64
-		for i, y := range h.observed {
-			if miss := math.Abs(y - h.center[i]); !math.IsNaN(miss) {
-				scores = append(scores, miss/h.sd[i])
+		for i, y := range h.Observed {
+			if miss := math.Abs(y - h.Center[i]); !math.IsNaN(miss) {
+				scores = append(scores, miss/h.SD[i])
 			}
 		}
 		if scores == nil {
-			return nil, fmt.Errorf("stonet: no row in IntervalConfig.HeldOut has a value of the response %q; name it in Columns.Response", h.response)
+			return nil, fmt.Errorf("stonet: no row in IntervalConfig.HeldOut has a value of the response %q; name it in Columns.Response", h.Response)
 		}
 		slices.Sort(scores)
-		iv.spreads[k].scores = scores
+		iv.spreads().Responses[k].Scores = scores
 	}
 	return iv.derive(iv.Response, iv.Level)
 }

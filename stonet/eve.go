@@ -9,6 +9,7 @@ import (
 
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/engine/outcome"
 	"github.com/stonotes/stonotes/internal/number"
 )
 
@@ -103,20 +104,22 @@ func (m *Model) intervals(ctx context.Context, d *Data, cfg IntervalConfig, kind
 		return nil, wrap(err)
 	}
 
-	iv := &Intervals{Kind: kind, notes: rows.Notes, warnings: slices.Clone(rows.Warnings)}
+	made := outcome.Spreads{Notes: rows.Notes, Warnings: slices.Clone(rows.Warnings)}
 	if warning := overfitted(f); warning != "" && !residual.HeldOut && cfg.Method == Eve {
-		iv.warnings = append(iv.warnings, warning)
+		made.Warnings = append(made.Warnings, warning)
 	}
 	for k, name := range responseNames(f) {
-		iv.spreads = append(iv.spreads, spread{response: name, center: centers[k], sd: sds[k], freedom: float64(residual.Freedom), conformal: cfg.Method != Eve})
-		if kind == meanKind {
-			continue
+		s := outcome.Spread{Response: name, Center: centers[k], SD: sds[k], Freedom: float64(residual.Freedom), Conformal: cfg.Method != Eve}
+		if kind != meanKind {
+			if s.Observed = rows.Observed[k]; len(residual.Misses) > 0 {
+				s.Scores = residual.Misses[k]
+			}
 		}
-		if iv.spreads[k].observed = rows.Observed[k]; len(residual.Misses) > 0 {
-			iv.spreads[k].scores = residual.Misses[k]
-		}
+		made.Responses = append(made.Responses, s)
 	}
-	return iv.derive(iv.spreads[0].response, level)
+	iv := &Intervals{Kind: kind}
+	*iv.spreads() = made
+	return iv.derive(made.Responses[0].Response, level)
 }
 
 func residualFor(ctx context.Context, f *model.Model, cfg IntervalConfig) (model.Residual, error) {

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/stonotes/stonotes/internal/engine/outcome"
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/internal/spell"
 )
@@ -25,29 +26,25 @@ type Intervals struct {
 	Lower, Upper []float64
 	Observed     []float64 // the response, if the rows had it; otherwise nil, as it is for a mean
 
-	spreads  []spread // of every response
-	notes    []string
-	warnings []string
-	tooFew   string // a warning that depends on the level
+	carrier
+	tooFew string // a warning that depends on the level
 }
 
-// spread is what fixes the intervals of one response at any level.
-type spread struct {
-	response             string
-	center, sd, observed []float64
-	freedom              float64   // degrees of freedom of the residual variance
-	scores               []float64 // held-out misses over sd, rising; may be nil
-	conformal            bool      // nothing may stand in for the scores
-}
+type carrier = outcome.Carrier
 
-// multiple returns how many sd the intervals reach to either side.
-func (s spread) multiple(level float64) float64 {
-	bound := conformalBound(s.scores, level)
-	if s.conformal || !math.IsInf(bound, 0) {
+func (iv *Intervals) spreads() *outcome.Spreads { return outcome.Carried(iv) }
+
+// multiple returns how many SD the intervals reach to either side.
+func multiple(s outcome.Spread, level float64) float64 {
+	bound := conformalBound(s.Scores, level)
+	if s.Conformal || !math.IsInf(bound, 0) {
 		return bound
 	}
-	student := distuv.StudentsT{Sigma: 1, Nu: s.freedom}.Quantile((1 + level) / 2)
-	return slices.Max(append([]float64{student}, s.scores...))
+	quantile := distuv.UnitNormal.Quantile((1 + level) / 2)
+	if !math.IsInf(s.Freedom, 1) {
+		quantile = distuv.StudentsT{Sigma: 1, Nu: s.Freedom}.Quantile((1 + level) / 2)
+	}
+	return slices.Max(append([]float64{quantile}, s.Scores...))
 }
 
 // For returns the intervals of another response of the same model and rows.
@@ -76,30 +73,31 @@ func checkLevel(level float64) error {
 }
 
 func (iv *Intervals) derive(response string, level float64) (*Intervals, error) {
-	if len(iv.spreads) == 0 {
+	spreads := iv.spreads().Responses
+	if len(spreads) == 0 {
 		return nil, errNoIntervals
 	}
 	if err := checkLevel(level); err != nil {
 		return nil, err
 	}
-	names := make([]string, len(iv.spreads))
-	for k, s := range iv.spreads {
-		names[k] = s.response
+	names := make([]string, len(spreads))
+	for k, s := range spreads {
+		names[k] = s.Response
 	}
 	k, err := responseIndex(response, names)
 	if err != nil {
 		return nil, err
 	}
-	s := iv.spreads[k]
+	s := spreads[k]
 	out := *iv
-	out.Response, out.Level, out.Center, out.Observed = response, level, slices.Clone(s.center), slices.Clone(s.observed)
-	out.Lower, out.Upper = make([]float64, len(s.center)), make([]float64, len(s.center))
-	t := s.multiple(level)
+	out.Response, out.Level, out.Center, out.Observed = response, level, slices.Clone(s.Center), slices.Clone(s.Observed)
+	out.Lower, out.Upper = make([]float64, len(s.Center)), make([]float64, len(s.Center))
+	t := multiple(s, level)
 	if out.tooFew = ""; math.IsInf(t, 0) {
-		out.tooFew = tooFewRows(len(s.scores), level)
+		out.tooFew = tooFewRows(len(s.Scores), level)
 	}
-	for i, center := range s.center {
-		out.Lower[i], out.Upper[i] = center-t*s.sd[i], center+t*s.sd[i]
+	for i, center := range s.Center {
+		out.Lower[i], out.Upper[i] = center-t*s.SD[i], center+t*s.SD[i]
 	}
 	return &out, nil
 }
@@ -125,8 +123,8 @@ func (iv *Intervals) Summary() Summary {
 		Title:    number.Percent(iv.Level) + " " + kind + " " + iv.Response,
 		Facts:    []Fact{{"Rows", strconv.Itoa(len(iv.Lower))}},
 		Table:    []Column{{Name: "predicted", Numbers: iv.Center}, {Name: "lower", Numbers: iv.Lower}, {Name: "upper", Numbers: iv.Upper}},
-		Notes:    slices.Clone(iv.notes),
-		Warnings: slices.Clone(iv.warnings),
+		Notes:    slices.Clone(iv.spreads().Notes),
+		Warnings: slices.Clone(iv.spreads().Warnings),
 	}
 	if iv.tooFew != "" {
 		s.Warnings = append(s.Warnings, iv.tooFew)

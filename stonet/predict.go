@@ -12,20 +12,15 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/internal/engine/data"
-	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/engine/outcome"
 	"github.com/stonotes/stonotes/internal/number"
 )
 
 // Prediction holds a model's predictions, one for each row of the data. A row
 // left out under DropMissing has NaN, and the label "".
-type Prediction struct {
-	model    *model.Model
-	columns  [][]float64 // for each response, or each class
-	observed [][]float64
-	response int // the one that Values and Summary show
+type Prediction outcome.Handle
 
-	notes, warnings []string
-}
+func (p *Prediction) open() outcome.Predictions { return outcome.Open((*outcome.Handle)(p)) }
 
 // Predict runs the noise-free network on d. Columns are matched by name and
 // levels by label, so their order is irrelevant and extra columns are ignored.
@@ -39,7 +34,7 @@ func (m *Model) Predict(ctx context.Context, d *Data) (*Prediction, error) {
 	if err != nil {
 		return nil, wrap(err)
 	}
-	return &Prediction{model: m.fitted(), columns: columns, observed: rows.Observed, notes: rows.Notes, warnings: rows.Warnings}, nil
+	return (*Prediction)(outcome.Seal(outcome.Predictions{Coding: m.fitted().Coding, Columns: columns, Observed: rows.Observed, Notes: rows.Notes, Warnings: rows.Warnings})), nil
 }
 
 func (m *Model) match(d *Data) (*data.Matched, error) {
@@ -56,20 +51,20 @@ func (m *Model) match(d *Data) (*data.Matched, error) {
 	return rows, nil
 }
 
-func (p *Prediction) empty() bool { return p == nil || p.model == nil }
-func (p *Prediction) class() bool { return !p.empty() && p.model.Coding.Class() }
+func (p *Prediction) empty() bool { return p.open().Coding == nil }
+func (p *Prediction) class() bool { return !p.empty() && p.open().Coding.Class() }
 
 // For returns the predictions of another response of the same model.
 func (p *Prediction) For(response string) (*Prediction, error) {
 	if p.empty() {
 		return nil, errors.New("stonet: this prediction comes from no model; make it with Model.Predict")
 	}
-	other := *p
+	other := p.open()
 	var err error
-	if other.response, err = responseIndex(response, responseNames(p.model)); err != nil {
+	if other.Shown, err = responseIndex(response, variableNames(other.Coding.Outputs)); err != nil {
 		return nil, err
 	}
-	return &other, nil
+	return (*Prediction)(outcome.Seal(other)), nil
 }
 
 // Values returns the predicted means. For a class it returns the likeliest one,
@@ -78,10 +73,10 @@ func (p *Prediction) Values() []float64 {
 	if p.empty() {
 		return nil
 	}
-	values := slices.Clone(p.columns[p.response])
+	values := slices.Clone(p.open().Columns[p.open().Shown])
 	for i, class := range p.likeliest() {
 		if class >= 0 {
-			values[i] = p.model.Coding.Classes[class]
+			values[i] = p.open().Coding.Classes[class]
 		}
 	}
 	return values
@@ -93,7 +88,7 @@ func (p *Prediction) Classes() []string {
 	if !p.class() {
 		return nil
 	}
-	return slices.Clone(p.model.Coding.Outputs[0].Levels)
+	return slices.Clone(p.open().Coding.Outputs[0].Levels)
 }
 
 // Labels returns each row's likeliest class, or nil if the response is a number.
@@ -101,7 +96,7 @@ func (p *Prediction) Labels() []string {
 	if !p.class() {
 		return nil
 	}
-	classes, labels := p.Classes(), make([]string, len(p.columns[0]))
+	classes, labels := p.Classes(), make([]string, len(p.open().Columns[0]))
 	for i, class := range p.likeliest() {
 		if class >= 0 {
 			labels[i] = classes[class]
@@ -116,8 +111,8 @@ func (p *Prediction) Probabilities() *mat.Dense {
 	if !p.class() {
 		return nil
 	}
-	m := mat.NewDense(len(p.columns[0]), len(p.columns), nil)
-	for class, column := range p.columns {
+	m := mat.NewDense(len(p.open().Columns[0]), len(p.open().Columns), nil)
+	for class, column := range p.open().Columns {
 		m.SetCol(class, column)
 	}
 	return m
@@ -129,9 +124,9 @@ func (p *Prediction) likeliest() []int {
 	if probabilities == nil {
 		return nil
 	}
-	classes := make([]int, len(p.columns[0]))
+	classes := make([]int, len(p.open().Columns[0]))
 	for i := range classes {
-		if classes[i] = floats.MaxIdx(probabilities.RawRowView(i)); math.IsNaN(p.columns[0][i]) {
+		if classes[i] = floats.MaxIdx(probabilities.RawRowView(i)); math.IsNaN(p.open().Columns[0][i]) {
 			classes[i] = -1
 		}
 	}
@@ -147,7 +142,7 @@ func (p *Prediction) RMSE() (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	distance := floats.Distance(data.Pick(p.columns[p.response], rows), data.Pick(p.observed[p.response], rows), 2)
+	distance := floats.Distance(data.Pick(p.open().Columns[p.open().Shown], rows), data.Pick(p.open().Observed[p.open().Shown], rows), 2)
 	return distance / math.Sqrt(float64(len(rows))), nil
 }
 
@@ -162,7 +157,7 @@ func (p *Prediction) Accuracy() (float64, error) {
 	}
 	right, classes := 0, p.likeliest()
 	for _, i := range rows {
-		if float64(classes[i]) == p.observed[0][i] {
+		if float64(classes[i]) == p.open().Observed[0][i] {
 			right++
 		}
 	}
@@ -172,8 +167,8 @@ func (p *Prediction) Accuracy() (float64, error) {
 func (p *Prediction) scoredRows() ([]int, error) {
 	var rows []int
 	if !p.empty() {
-		for i, y := range p.observed[p.response] {
-			if !math.IsNaN(y) && !math.IsNaN(p.columns[p.response][i]) {
+		for i, y := range p.open().Observed[p.open().Shown] {
+			if !math.IsNaN(y) && !math.IsNaN(p.open().Columns[p.open().Shown][i]) {
 				rows = append(rows, i)
 			}
 		}
@@ -190,25 +185,25 @@ func (p *Prediction) Summary() Summary {
 		return Summary{}
 	}
 	s := Summary{
-		Title: "Predictions of " + p.model.Coding.Outputs[p.response].Name, Facts: []Fact{{"Rows", strconv.Itoa(len(p.columns[0]))}},
-		Notes: slices.Clone(p.notes), Warnings: slices.Clone(p.warnings),
+		Title: "Predictions of " + p.open().Coding.Outputs[p.open().Shown].Name, Facts: []Fact{{"Rows", strconv.Itoa(len(p.open().Columns[0]))}},
+		Notes: slices.Clone(p.open().Notes), Warnings: slices.Clone(p.open().Warnings),
 	}
 	if !p.class() {
 		s.Table = []Column{{Name: "predicted", Numbers: p.Values()}}
 		if rmse, err := p.RMSE(); err == nil {
 			s.Facts = append(s.Facts, Fact{"RMSE", number.Format(rmse)})
-			s.Table = append(s.Table, Column{Name: "observed", Numbers: slices.Clone(p.observed[p.response])})
+			s.Table = append(s.Table, Column{Name: "observed", Numbers: slices.Clone(p.open().Observed[p.open().Shown])})
 		}
 		return s
 	}
 	s.Table = []Column{{Name: "predicted", Text: p.Labels()}}
 	for class, label := range p.Classes() {
-		s.Table = append(s.Table, Column{Name: "P(" + label + ")", Numbers: slices.Clone(p.columns[class])})
+		s.Table = append(s.Table, Column{Name: "P(" + label + ")", Numbers: slices.Clone(p.open().Columns[class])})
 	}
 	if accuracy, err := p.Accuracy(); err == nil {
 		s.Facts = append(s.Facts, Fact{"Accuracy", number.Percent(accuracy)})
 	}
-	if unknown := floats.Count(func(y float64) bool { return y == data.UnknownClass }, p.observed[0]); unknown > 0 {
+	if unknown := floats.Count(func(y float64) bool { return y == data.UnknownClass }, p.open().Observed[0]); unknown > 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("The class of %s was not in the training rows, and cannot be predicted. Train on rows of every class.", number.Count(unknown, "row")))
 	}
 	return s

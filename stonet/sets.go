@@ -51,7 +51,7 @@ func (m *Model) Sets(ctx context.Context, d *Data, cfg SetConfig) (*Sets, error)
 	if !p.class() {
 		return nil, errors.New("stonet: the response is a number, and sets are for classes; use Intervals")
 	}
-	s := &Sets{Response: p.model.Coding.Outputs[0].Name, Level: level, notes: p.notes, warnings: slices.Clone(p.warnings)}
+	s := &Sets{Response: p.open().Coding.Outputs[0].Name, Level: level, notes: p.open().Notes, warnings: slices.Clone(p.open().Warnings)}
 	admits := func(_, before float64) bool { return before < level }
 	if cfg.HeldOut == nil {
 		s.notes = append(slices.Clone(s.notes), "These sets rest on the model's own probabilities. For a guarantee, give SetConfig.HeldOut.")
@@ -78,8 +78,8 @@ func (s *Sets) calibrate(ctx context.Context, m *Model, heldOut *Data) (float64,
 	}
 	scores, absent := make([]float64, len(rows)), held.Classes()
 	for k, i := range rows {
-		if class := int(held.observed[0][i]); class != data.UnknownClass {
-			scores[k], absent[class] = -held.columns[class][i], ""
+		if class := int(held.open().Observed[0][i]); class != data.UnknownClass {
+			scores[k], absent[class] = -held.open().Columns[class][i], ""
 		}
 	}
 	if absent = slices.DeleteFunc(absent, func(label string) bool { return label == "" }); len(absent) > 0 {
@@ -97,7 +97,7 @@ func (s *Sets) calibrate(ctx context.Context, m *Model, heldOut *Data) (float64,
 // probability and the sum of those before it.
 func (s *Sets) fill(p *Prediction, admits func(probability, before float64) bool) {
 	classes, probabilities := p.Classes(), p.Probabilities()
-	s.Labels, s.covered = make([][]string, len(p.columns[0])), slices.Repeat([]float64{math.NaN()}, len(p.columns[0]))
+	s.Labels, s.covered = make([][]string, len(p.open().Columns[0])), slices.Repeat([]float64{math.NaN()}, len(p.open().Columns[0]))
 	for i := range s.Labels {
 		row, order := probabilities.RawRowView(i), data.Indices(len(classes))
 		if math.IsNaN(row[0]) {
@@ -109,7 +109,7 @@ func (s *Sets) fill(p *Prediction, admits func(probability, before float64) bool
 			before += row[order[size]]
 		}
 		s.Labels[i] = data.Pick(classes, order[:size])
-		if observed := p.observed[0]; observed != nil && !math.IsNaN(observed[i]) {
+		if observed := p.open().Observed[0]; observed != nil && !math.IsNaN(observed[i]) {
 			if s.covered[i] = 0; slices.Contains(order[:size], int(observed[i])) {
 				s.covered[i] = 1
 			}

@@ -15,6 +15,7 @@ const (
 	ReLU     Activation = "ReLU"
 	Sigmoid  Activation = "sigmoid"
 	Softplus Activation = "softplus"
+	ELU      Activation = "ELU"
 	Identity Activation = "identity" // makes the posterior Gaussian, for checks against closed forms
 )
 
@@ -33,6 +34,10 @@ func (a Activation) At(y float64) (value, slope float64) {
 		return u, u * (1 - u)
 	case Softplus:
 		return max(y, 0) + math.Log1p(math.Exp(-math.Abs(y))), 1 / (1 + math.Exp(-y))
+	case ELU:
+		if y < 0 {
+			return math.Expm1(y), math.Exp(y)
+		}
 	}
 	return y, 1
 }
@@ -48,6 +53,11 @@ func (a Activation) apply(u, y []float32) {
 		vec.Sigmoid(u, y)
 	case Softplus:
 		vec.Softplus(u, y)
+	case ELU:
+		vec.Exp(u, y)
+		for i, v := range y {
+			u[i] = max(v, min(u[i], 1)-1)
+		}
 	default:
 		copy(u, y)
 	}
@@ -69,5 +79,9 @@ func (a Activation) chain(g, y, u, scratch []float32) {
 	case Softplus:
 		vec.Sigmoid(scratch[:len(y)], y)
 		vec.Mul(g, g, scratch[:len(y)])
+	case ELU:
+		for i, v := range u {
+			g[i] *= min(v, 0) + 1
+		}
 	}
 }

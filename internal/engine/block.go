@@ -17,8 +17,8 @@ const blockRows = 256
 type block struct {
 	*weights
 	inputs     []int
-	activation Activation
 	class      bool
+	likelihood Likelihood
 	products   vec.Multiplier
 	normals    vec.Normals
 
@@ -26,6 +26,7 @@ type block struct {
 
 	rows   int
 	x, y   vec.Matrix
+	side   vec.Matrix
 	first  vec.Matrix // b₁ + W₁x, which no imputation changes
 	layers []layerState
 
@@ -35,21 +36,23 @@ type block struct {
 }
 
 type layerState struct {
+	activation      Activation
+	visible         Visible
 	y, u            vec.Matrix // Yᵢ and ψ(Yᵢ)
 	delta           vec.Matrix // slope of the log likelihood in this layer's mean, times the output's variance
 	noise, velocity vec.Matrix // the sampler's state
 }
 
-func newBlock(n *Network, w *weights, class bool) *block {
+func newBlock(n *Network, w *weights, r *Rows) *block {
 	widths := n.Widths()
 	units := func(count int) vec.Matrix { return vec.NewMatrix(count, blockRows) }
 	b := &block{
-		weights: w, inputs: n.Inputs, activation: n.Activation, class: class,
-		x: vec.NewMatrix(blockRows, widths[0]), y: units(widths[len(widths)-1]), first: units(widths[1]),
+		weights: w, inputs: n.Inputs, class: r.Class, likelihood: r.Likelihood,
+		x: vec.NewMatrix(blockRows, widths[0]), y: units(r.Y.Cols), side: units(r.Side.Cols), first: units(widths[1]),
 	}
 	widest := 0
-	for _, d := range widths[1:] {
-		b.layers = append(b.layers, layerState{units(d), units(d), units(d), units(d), units(d)})
+	for i, d := range widths[1:] {
+		b.layers = append(b.layers, layerState{n.activationAt(i), n.visibleAt(i), units(d), units(d), units(d), units(d), units(d)})
 		widest = max(widest, d)
 	}
 	b.scratch, b.draws = units(widest).Data, units(widest).Data
@@ -74,7 +77,7 @@ func (b *block) resize(rows int) {
 			m.Cols, m.Stride, m.Data = rows, rows, m.Data[:m.Rows*rows]
 		}
 	}
-	fit(&b.y, &b.first)
+	fit(&b.y, &b.side, &b.first)
 	for i := range b.layers {
 		l := &b.layers[i]
 		fit(&l.y, &l.u, &l.delta, &l.noise, &l.velocity)
@@ -96,6 +99,9 @@ func (b *block) load(r *Rows, rows []int) {
 		}
 		for k, y := range r.Y.Row(row) {
 			b.y.Data[k*b.rows+i] = y
+		}
+		for k := range r.Side.Cols {
+			b.side.Data[k*b.rows+i] = r.Side.Row(row)[k]
 		}
 	}
 	fillRows(b.first, b.b[0])
@@ -119,14 +125,26 @@ func (b *block) forward(sd []float32) {
 			return
 		}
 		if sd != nil {
-			vec.AddScaled(l.y.Data, l.y.Data, l.noise.Data, sd[i])
+			free := l.visible.clamped() * b.rows
+			vec.AddScaled(l.y.Data[free:], l.y.Data[free:], l.noise.Data[free:], sd[i])
 		}
-		b.activation.apply(l.u.Data, l.y.Data)
+		l.activation.apply(l.u.Data, l.y.Data)
+		b.clamp(l)
 	}
 }
 
-// backward carries the output's delta down to every hidden layer.
+// backward carries the slope of the whole log likelihood down to every hidden layer.
 func (b *block) backward() {
+	for i := len(b.layers) - 2; i >= 0; i-- {
+		b.pull(i, b.layers[i+1].delta)
+		if l := &b.layers[i]; l.visible.Units > 0 {
+			b.observe(l)
+		}
+	}
+}
+
+// differentiate is backward for the output's delta alone.
+func (b *block) differentiate() {
 	for i := len(b.layers) - 2; i >= 0; i-- {
 		b.pull(i, b.layers[i+1].delta)
 	}
@@ -137,7 +155,8 @@ func (b *block) pull(i int, above vec.Matrix) {
 	l := &b.layers[i]
 	clear(l.delta.Data)
 	b.products.AddTN(l.delta, b.w[i+1], above)
-	b.activation.chain(l.delta.Data, l.y.Data, l.u.Data, b.scratch)
+	l.activation.chain(l.delta.Data, l.y.Data, l.u.Data, b.scratch)
+	clear(l.delta.Data[:l.visible.clamped()*b.rows])
 }
 
 // weigh multiplies the deltas by the weights of the loaded rows.
@@ -182,7 +201,7 @@ func eachBlock(ctx context.Context, n *Network, r *Rows, workers int, do func(b 
 	blocks := make([]*block, max(min(workers, count), 1))
 	return parallel.For(ctx, workers, count, func(_ context.Context, worker, i int) error {
 		if blocks[worker] == nil {
-			blocks[worker] = newBlock(n, w, r.Class)
+			blocks[worker] = newBlock(n, w, r)
 		}
 		start := i * blockRows
 		blocks[worker].load(r, all[start:min(start+blockRows, len(all))])

@@ -18,25 +18,30 @@ type Losses [][]float64
 // Evaluate returns n's errors on r.
 func Evaluate(ctx context.Context, n *Network, r *Rows, workers int) (Losses, error) {
 	responses := r.Y.Cols
-	if r.Class {
+	if r.Class || r.Likelihood != nil {
 		responses = 1
 	}
 	losses := newColumns(responses, r.Len())
 	err := eachBlock(ctx, n, r, workers, func(b *block, start int) {
 		for k, loss := range losses {
-			fitted := b.output().y.Row(k)
-			for i, y := range b.y.Row(k) {
-				if r.Class {
-					loss[start+i] = b.crossEntropy(i)
-				} else {
-					miss := float64(y) - float64(fitted[i])
-					loss[start+i] = miss * miss
-				}
+			b.loss(loss[start:][:b.rows], k)
+			for i := range b.rows {
 				loss[start+i] *= r.weight(start + i)
 			}
 		}
 	})
 	return losses, err
+}
+
+// Values returns the noise-free Y of one layer, counted from 0, with a column for each unit.
+func Values(ctx context.Context, n *Network, r *Rows, layer, workers int) ([][]float64, error) {
+	columns := newColumns(len(n.Layers[layer].B), r.Len())
+	err := eachBlock(ctx, n, r, workers, func(b *block, start int) {
+		for unit, column := range columns {
+			appendConverted(column[:start], b.layers[layer].y.Row(unit))
+		}
+	})
+	return columns, err
 }
 
 // ByResponse averages over the rows.
@@ -110,7 +115,7 @@ func (b *block) inputSlopes(k int) vec.Matrix {
 	}
 	vec.Fill(delta.Data, offset)
 	vec.Fill(delta.Row(k), 1+offset)
-	b.backward()
+	b.differentiate()
 	clear(b.x.Data)
 	b.products.AddTN(b.x, b.layers[0].delta, b.w[0])
 	return b.x

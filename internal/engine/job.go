@@ -22,6 +22,15 @@ type Job struct {
 	Prior   *Mixture // besides the penalty; nil for none. IRO and the convex solvers ignore it
 	Ramp    bool     // raise the Lasso to its value over the first third, so that it cannot erase a random start
 
+	LayerPenalty []float64 // if not nil, a factor on each layer's Lasso and ridge, for adaptive SGHMC
+
+	First FirstLayer // if not nil, IRO fits the first layer by it
+
+	// Refresh, if not nil, is called before every RefreshEvery-th step, and may
+	// impute cells of Rows.X anew. It gets the variances of the layers.
+	Refresh      func(ctx context.Context, n *Network, variances []float64, step int) error
+	RefreshEvery int
+
 	IRO     bool // or else adaptive SGHMC
 	Sampler Sampler
 	Noise   NoiseRule
@@ -153,7 +162,7 @@ func (j *Job) iterate(ctx context.Context, s State, keeper Keeper) (State, error
 		if n.variance == nil {
 			n = j.Noise.at(s.Trace[len(s.Trace)-1].Train, j.Start.Depth(), j.Rows.Class)
 		}
-		if err = t.step(ctx, s.Step, n); err == nil {
+		if err = j.advance(ctx, t, s.Step, n); err == nil {
 			s.Step++
 			j.Task.Add(1)
 			if keeper != nil && keeper.Due() {
@@ -171,6 +180,15 @@ func (j *Job) iterate(ctx context.Context, s State, keeper Keeper) (State, error
 		return snapshot(), err
 	}
 	return State{}, err
+}
+
+func (j *Job) advance(ctx context.Context, t trainer, step int, n noise) error {
+	if j.Refresh != nil && step%j.RefreshEvery == 0 {
+		if err := j.Refresh(ctx, t.network(), n.variance, step); err != nil {
+			return err
+		}
+	}
+	return t.step(ctx, step, n)
 }
 
 func (j *Job) newTrainer(from State) (trainer, error) {

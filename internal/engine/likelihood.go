@@ -6,10 +6,23 @@ import (
 	"github.com/stonotes/stonotes/internal/engine/vec"
 )
 
+// A Likelihood stands in for the usual term of the output. Its matrices have a
+// column for each observation, and a row for each output or each column of
+// Rows.Y. Only adaptive SGHMC knows of it, and may call it from several goroutines.
+type Likelihood interface {
+	Loss(loss []float64, outputs, y vec.Matrix)
+	Slope(delta, outputs, y vec.Matrix) // sets delta to minus the loss's slope in the outputs
+	Curvature() float64                 // bounds the loss's second derivative in them
+}
+
 // residual sets the output's delta to the response less its fitted mean. That is
 // the slope of the log likelihood for numbers, two classes and several alike.
 func (b *block) residual() {
 	out := b.output()
+	if b.likelihood != nil {
+		b.likelihood.Slope(out.delta, out.y, b.y)
+		return
+	}
 	mean := out.y.Data
 	if b.class {
 		mean = out.u.Data
@@ -25,6 +38,8 @@ func (b *block) residual() {
 // outputCurvature bounds the second derivative of the loss in the outputs.
 func (b *block) outputCurvature() float64 {
 	switch {
+	case b.likelihood != nil:
+		return b.likelihood.Curvature()
 	case !b.class:
 		return 1
 	case b.y.Rows == 1:
@@ -54,6 +69,24 @@ func softmax(p, logits vec.Matrix, scratch []float32) {
 	}
 	for c := range p.Rows {
 		vec.Mul(p.Row(c), p.Row(c), scratch)
+	}
+}
+
+// loss gives each observation's loss in one response.
+func (b *block) loss(loss []float64, response int) {
+	switch {
+	case b.likelihood != nil:
+		b.likelihood.Loss(loss, b.output().y, b.y)
+	case b.class:
+		for i := range loss {
+			loss[i] = b.crossEntropy(i)
+		}
+	default:
+		fitted := b.output().y.Row(response)
+		for i, y := range b.y.Row(response) {
+			miss := float64(y) - float64(fitted[i])
+			loss[i] = miss * miss
+		}
 	}
 }
 

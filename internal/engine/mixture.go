@@ -50,7 +50,7 @@ func (o *optimizer) addPrior(w, gradient *weights, k int, n noise) {
 		variance = 1 // the literal sampler's default variances are a device, not an estimate of the noise
 	}
 	for _, s := range o.spans {
-		if s.penalized {
+		if s.penalty > 0 {
 			j.Prior.addSlope(gradient.all[s.from:s.to], w.all[s.from:s.to], o.scratch[s.from:s.to], phase*variance*float64(j.batch())/float64(j.Rows.Len()))
 		}
 	}

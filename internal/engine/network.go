@@ -32,6 +32,7 @@ type Network struct {
 	Inputs     []int      `json:"inputs"` // the columns of Rows.X that it reads, rising
 	Layers     []Layer    `json:"layers"` // the hidden ones, then the output
 	Activation Activation `json:"activation"`
+	Visible    []Visible  `json:"visible,omitempty"`
 }
 
 // NewNetwork draws weights and biases uniformly on ±1/√fan-in. Without hidden
@@ -56,7 +57,7 @@ func NewNetwork(inputs, hidden []int, outputs int, a Activation, seed uint64) *N
 
 // Clone returns a copy that shares nothing with n.
 func (n *Network) Clone() *Network {
-	clone := &Network{Inputs: slices.Clone(n.Inputs), Activation: n.Activation}
+	clone := &Network{Inputs: slices.Clone(n.Inputs), Activation: n.Activation, Visible: slices.Clone(n.Visible)}
 	for _, l := range n.Layers {
 		clone.Layers = append(clone.Layers, Layer{l.In, slices.Clone(l.W), slices.Clone(l.B)})
 	}
@@ -120,5 +121,5 @@ func (n *Network) Check(columns, outputs int) error {
 		}
 		in = len(l.B)
 	}
-	return nil
+	return n.checkVisible()
 }

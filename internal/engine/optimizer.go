@@ -18,9 +18,9 @@ type optimizer struct {
 
 // span is a stretch of the parameters that are treated alike.
 type span struct {
-	from, to  int
-	penalized bool
-	rate      float64 // at the first step
+	from, to int
+	penalty  float64 // factor on the Job's; 0 also spares them the prior
+	rate     float64 // at the first step
 }
 
 func newOptimizer(j *Job, b *block, memory []float64) (*optimizer, error) {
@@ -71,24 +71,29 @@ func (j *Job) layerRates(b *block) []float64 {
 func (j *Job) spans(rates []float64) []span {
 	var spans []span
 	end := 0
-	add := func(count int, penalized bool, rate float64) {
+	add := func(count int, penalty, rate float64) {
 		end += count
-		if last := len(spans) - 1; last >= 0 && spans[last].penalized == penalized && spans[last].rate == rate {
+		if last := len(spans) - 1; last >= 0 && spans[last].penalty == penalty && spans[last].rate == rate {
 			spans[last].to = end
 		} else if count > 0 {
-			spans = append(spans, span{end - count, end, penalized, rate})
+			spans = append(spans, span{end - count, end, penalty, rate})
 		}
 	}
+	penalties := make([]float64, len(rates))
+	for i := range j.Start.Layers {
+		penalties[i] = 1
+	}
+	copy(penalties, j.LayerPenalty)
 	first, exempt := j.Start.Layers[0], j.firstPenalty().Exempt
 	for unit := range first.B {
 		for _, k := range exempt {
-			add(unit*first.In+k-end, true, rates[0])
-			add(1, false, rates[0])
+			add(unit*first.In+k-end, penalties[0], rates[0])
+			add(1, 0, rates[0])
 		}
-		add((unit+1)*first.In-end, true, rates[0])
+		add((unit+1)*first.In-end, penalties[0], rates[0])
 	}
 	for i, part := range j.Start.parts()[1:] {
-		add(len(part), i < j.Start.Depth(), rates[i+1])
+		add(len(part), penalties[i+1], rates[i+1])
 	}
 	return spans
 }
@@ -102,9 +107,7 @@ func (o *optimizer) update(w, gradient *weights, k int) {
 	}
 	decay, lasso := o.job.decay(k), o.job.lasso(k)
 	for _, s := range o.spans {
-		if step.Rate, step.Lasso, step.Ridge = float32(s.rate*decay), 0, 0; s.penalized {
-			step.Lasso, step.Ridge = float32(lasso), float32(o.job.Penalty.Ridge)
-		}
+		step.Rate, step.Lasso, step.Ridge = float32(s.rate*decay), float32(s.penalty*lasso), float32(s.penalty*o.job.Penalty.Ridge)
 		values, g, m, v := w.all[s.from:s.to], gradient.all[s.from:s.to], o.moments[s.from:s.to], o.moments[len(w.all):][s.from:s.to]
 		var mask []float32
 		if o.mask != nil {

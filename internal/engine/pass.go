@@ -9,6 +9,8 @@ import (
 // Pass is the noise-free forward pass of one row, in float64. A Pass can be
 // reused, but not concurrently.
 type Pass struct {
+	Side []float64 // the row of Rows.Side, if the network has clamped units
+
 	net   *Network
 	in    [][]float64 // what each layer reads
 	slope [][]float64 // ψ′ at each hidden layer
@@ -34,8 +36,12 @@ func (p *Pass) Forward(x []float64) []float64 {
 	for i, l := range p.net.Layers[:last] {
 		u := p.in[i+1]
 		l.apply(u, p.in[i])
+		activation, v := p.net.activationAt(i), p.net.visibleAt(i)
 		for j, y := range u {
-			u[j], p.slope[i][j] = p.net.Activation.At(y)
+			u[j], p.slope[i][j] = activation.At(y)
+		}
+		for j := range v.clamped() {
+			u[j], p.slope[i][j] = float64(v.passes(float32(p.Side[v.Side+j]))), 0
 		}
 	}
 	p.net.Layers[last].apply(p.out, p.in[last])

@@ -77,12 +77,13 @@ func (n *Network) SameSupport(other *Network) bool {
 	})
 }
 
-// compact keeps only what lies on a path from an input to an output, without
-// changing the function. If there is no such path, one layer of biases remains.
+// compact keeps only the visible units and what lies on a path from an input to
+// them or to an output, without changing the function. If that is nothing, one
+// layer of biases remains.
 func (n *Network) compact() *Network {
 	n.foldConstantUnits()
 	for i := n.Depth(); i >= 0; i-- {
-		used := n.Layers[i].usedColumns()
+		used := n.Layers[i].usedColumns(n.visibleAt(i - 1).Units)
 		n.Layers[i] = n.Layers[i].sub(data.Indices(len(n.Layers[i].B)), used)
 		if i == 0 {
 			n.Inputs = data.Pick(n.Inputs, used)
@@ -90,7 +91,7 @@ func (n *Network) compact() *Network {
 			n.Layers[i-1] = n.Layers[i-1].sub(used, data.Indices(n.Layers[i-1].In))
 		}
 	}
-	if len(n.Inputs) == 0 {
+	if len(n.Inputs) == 0 && n.Visible == nil {
 		n.Layers = n.Layers[n.Depth():]
 	}
 	return n
@@ -101,7 +102,7 @@ func (n *Network) foldConstantUnits() {
 	for i, l := range n.Layers[:n.Depth()] {
 		next := n.Layers[i+1]
 		for j, b := range l.B {
-			if slices.ContainsFunc(l.Row(j), func(w float64) bool { return w != 0 }) {
+			if j < n.visibleAt(i).Units || slices.ContainsFunc(l.Row(j), func(w float64) bool { return w != 0 }) {
 				continue
 			}
 			constant, _ := n.Activation.At(b)
@@ -119,14 +120,15 @@ func (l Layer) clearColumn(k int) {
 	}
 }
 
-func (l Layer) usedColumns() []int {
+// usedColumns counts the first few as used in any case.
+func (l Layer) usedColumns(first int) []int {
 	return slices.DeleteFunc(data.Indices(l.In), func(k int) bool {
 		for unit := range l.B {
 			if l.Row(unit)[k] != 0 {
 				return false
 			}
 		}
-		return true
+		return k >= first
 	})
 }
 

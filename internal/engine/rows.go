@@ -15,8 +15,11 @@ type Rows struct {
 	X vec.Matrix // one row for each observation
 	Y vec.Matrix // standardized responses; or for classes one 0/1 column, or one for each of several
 
-	Class   bool
-	Weights []float64 // of mean 1; nil if all are 1
+	Side vec.Matrix // what the Visible units observe, with NaN for a missing Z; may have no columns
+
+	Class      bool
+	Likelihood Likelihood // nil for squared error or cross-entropy; otherwise Y is whatever it reads
+	Weights    []float64  // of mean 1; nil if all are 1
 }
 
 // NewRows codes the rows of s that have a response.
@@ -60,12 +63,15 @@ func (r *Rows) Len() int { return r.Y.Rows }
 func (r *Rows) Subset(rows []int) *Rows {
 	pick := func(from vec.Matrix) vec.Matrix {
 		to := vec.NewMatrix(len(rows), from.Cols)
+		if from.Cols == 0 {
+			return to
+		}
 		for i, row := range rows {
 			copy(to.Row(i), from.Row(row))
 		}
 		return to
 	}
-	return &Rows{X: pick(r.X), Y: pick(r.Y), Class: r.Class, Weights: pickWeights(r.Weights, rows)}
+	return &Rows{X: pick(r.X), Y: pick(r.Y), Side: pick(r.Side), Class: r.Class, Likelihood: r.Likelihood, Weights: pickWeights(r.Weights, rows)}
 }
 
 func pickWeights(weights []float64, rows []int) []float64 {

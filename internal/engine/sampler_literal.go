@@ -74,7 +74,7 @@ func (s literalSampler) move(b *block, n noise, i int, a float64) {
 	// The layer above stays where it is, so its offset takes up the move of its mean.
 	change := l.delta
 	copy(change.Data, l.u.Data)
-	b.activation.apply(l.u.Data, l.y.Data)
+	l.activation.apply(l.u.Data, l.y.Data)
 	if top {
 		vec.AddScaled(change.Data, l.u.Data, change.Data, -1)
 		b.products.AddNN(above.y, b.w[i+1], change)

@@ -49,13 +49,13 @@ func (s noiseSampler) chooseSteps(b *block, n noise) {
 	// estimates the bound, which is loose by about their number.
 	const mostPasses = 8
 	curvature, probe := b.by, b.output().delta
-	vec.Fill(curvature, 1)
+	vec.Fill(curvature, 1+b.measuredCurvature(n))
 	for pass := range min(probe.Rows, mostPasses) {
 		clear(probe.Data)
 		for k := pass; k < probe.Rows; k += mostPasses {
 			vec.Fill(probe.Row(k), 1)
 		}
-		b.backward()
+		b.differentiate()
 		for i, l := range b.hidden() {
 			share := float32(b.outputCurvature() * n.variance[i] / n.output())
 			for j := range l.delta.Rows {

@@ -43,7 +43,7 @@ func (t *sghmc) step(ctx context.Context, k int, n noise) error {
 
 func newSGHMC(j *Job, from State) (*sghmc, error) {
 	t := &sghmc{
-		Job: j, block: newBlock(from.Network, newWeights(from.Network), j.Rows.Class), imputer: j.Sampler.imputer(),
+		Job: j, block: newBlock(from.Network, newWeights(from.Network), j.Rows), imputer: j.Sampler.imputer(),
 		gradient: newWeights(from.Network), deck: newDeck(j.Rows.Len(), j.Seed), picked: make([]int, blockRows),
 	}
 	t.block.products.Workers = j.Workers

@@ -1,0 +1,2 @@
+// Package causal estimates treatment effects.
+package causal

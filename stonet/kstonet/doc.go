@@ -1,0 +1,2 @@
+// Package kstonet is the kernel-expanded StoNet.
+package kstonet

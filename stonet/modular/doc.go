@@ -1,0 +1,2 @@
+// Package modular joins two networks by an observed latent layer.
+package modular

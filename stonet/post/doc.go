@@ -1,0 +1,2 @@
+// Package post calibrates a network that was trained elsewhere.
+package post

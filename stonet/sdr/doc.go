@@ -1,0 +1,2 @@
+// Package sdr reduces the dimension of predictors.
+package sdr

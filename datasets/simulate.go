@@ -88,16 +88,11 @@ const (
 
 func simulate(cfg SimulationConfig, p process) (*Simulation, error) {
 	rows, inputs := cmp.Or(cfg.Rows, p.rows), cmp.Or(cfg.Inputs, p.inputs)
-	switch fewest := max(p.trueInputs, 1); {
-	case rows < 0:
-		return nil, fail(fmt.Errorf("SimulationConfig.Rows is %d; it must be positive", rows))
-	case inputs < fewest:
-		return nil, fail(fmt.Errorf("SimulationConfig.Inputs is %d; this simulation needs at least %d", inputs, fewest))
-	case rows > maxSimulatedCells/inputs:
-		return nil, fail(fmt.Errorf("%d rows of %d inputs are more than the %d cells that a simulation may have; ask for fewer", rows, inputs, maxSimulatedCells))
+	if err := checkSimulationSize("SimulationConfig", rows, inputs, max(p.trueInputs, 1)); err != nil {
+		return nil, err
 	}
 
-	s := &Simulation{Mean: make([]float64, rows), NoiseVariance: 1, formula: p.formula}
+	s := &Simulation{TrueInputs: inputNames(p.trueInputs), Mean: make([]float64, rows), NoiseVariance: 1, formula: p.formula}
 	x, y := mat.NewDense(rows, inputs, nil), mat.NewVecDense(rows, nil)
 	random := rand.New(rand.NewPCG(cfg.Seed, simulationStream))
 	for i := range rows {
@@ -108,14 +103,23 @@ func simulate(cfg SimulationConfig, p process) (*Simulation, error) {
 		s.Mean[i] = p.mean(row)
 		y.SetVec(i, s.Mean[i]+random.NormFloat64())
 	}
-	for j := range p.trueInputs {
-		s.TrueInputs = append(s.TrueInputs, "x"+strconv.Itoa(j+1))
-	}
 	var err error
 	if s.Data, err = stonet.NewData(x, y, stonet.DataConfig{Response: stonet.NumberResponse}); err != nil {
 		return nil, err
 	}
 	return s, nil
+}
+
+func checkSimulationSize(config string, rows, inputs, fewest int) error {
+	switch {
+	case rows < 0:
+		return fail(fmt.Errorf("%s.Rows is %d; it must be positive", config, rows))
+	case inputs < fewest:
+		return fail(fmt.Errorf("%s.Inputs is %d; this simulation needs at least %d", config, inputs, fewest))
+	case rows > maxSimulatedCells/inputs:
+		return fail(fmt.Errorf("%d rows of %d inputs are more than the %d cells that a simulation may have; ask for fewer", rows, inputs, maxSimulatedCells))
+	}
+	return nil
 }
 
 // ExcessMSE returns the mean squared distance of one prediction for each row

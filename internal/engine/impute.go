@@ -20,7 +20,11 @@ func impute(ctx context.Context, j *Job, net *Network, n noise, step int) ([]lat
 		units := len(net.Layers[i].B)
 		latent[i] = latentLayer{newColumns(units, rows), newColumns(units, rows), newColumns(units, blockCount(rows))}
 	}
-	sampler := j.Sampler.imputer()
+	settings := j.Sampler
+	if j.First != nil {
+		settings.first = j.First.Noise()
+	}
+	sampler := settings.imputer()
 	err := eachBlock(ctx, net, j.Rows, j.Workers, func(b *block, start int) {
 		b.normals.Seed(j.Seed, stream(step, start/blockRows))
 		sampler.impute(b, n)

@@ -32,10 +32,12 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 	for i, layer := range next.Layers {
 		// Eq. 5 weighs a layer's squared error by its precision.
 		fit := regression{below, t.layerPenalty(i, n.variance[i]/n.output(), k), iroStop, t.Workers}
-		if i < next.Depth() {
+		switch {
+		case i == 0 && t.First != nil:
+			err = t.First.Refit(ctx, latent[0].y)
+		case i < next.Depth():
 			_, err = fit.refit(ctx, layer, latent[i].y, false)
-			below = t.Rows.design(latent[i].u)
-		} else {
+		default:
 			if t.Rows.Class {
 				fit.stop.Iterations /= 10 // each is a pass over the rows, and the next refit goes on from here
 			}
@@ -43,6 +45,9 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 		}
 		if err != nil {
 			return err
+		}
+		if i < next.Depth() {
+			below = t.Rows.design(latent[i].u)
 		}
 	}
 	t.current = next
@@ -55,6 +60,9 @@ func (t *iro) layerPenalty(layer int, share float64, k int) convex.Penalty {
 	if layer == 0 {
 		p = t.firstPenalty()
 	}
+	if t.First != nil { // the authors of K-StoNet give every layer the same
+		share = 1
+	}
 	p.Lasso, p.Ridge = share*t.lasso(k), share*p.Ridge
 	return p
 }
@@ -63,10 +71,10 @@ func (t *iro) layerPenalty(layer int, share float64, k int) convex.Penalty {
 var iroStop = convex.Stop{Tolerance: 1e-6, Iterations: 200}
 
 // average ends the run on the mean of its last iterates, which otherwise keep
-// fluctuating as a Markov chain does.
+// fluctuating as a Markov chain does. A FirstLayer has only its last one.
 func (t *iro) average(k int) {
 	count := min((t.Steps+1)/2, 100)
-	if k < t.Steps-count {
+	if k < t.Steps-count || t.First != nil {
 		return
 	}
 	rest := t.sum

@@ -10,6 +10,8 @@ type Sampler struct {
 	Friction float64   // share of the momentum lost in a step; 1 is SGLD, less is SGHMC
 	Step     float64   // step size times the bound on the curvature
 	Steps    []float64 // if not nil, the literal sampler's step a in each hidden layer, in place of Step
+
+	first Tube // if not zero, the first layer's noise, in place of the normal one
 }
 
 // noise holds the variances of the layers, with the output's last. For classes

@@ -66,7 +66,11 @@ func (s literalSampler) move(b *block, n noise, i int, a float64) {
 	b.normals.Fill(draws)
 	vec.Scale(v, v, float32(1-s.Friction))
 	vec.AddScaled(v, v, l.delta.Data, float32(a/n.variance[i+1]))
-	vec.AddScaled(v, v, l.noise.Data, float32(-a/n.variance[i]))
+	if i == 0 && s.first.C > 0 {
+		s.first.push(v, l.noise.Data, a)
+	} else {
+		vec.AddScaled(v, v, l.noise.Data, float32(-a/n.variance[i]))
+	}
 	vec.AddScaled(v, v, draws, float32(math.Sqrt(2*s.Friction*a)))
 	vec.AddScaled(l.noise.Data, l.noise.Data, v, 1)
 	vec.AddScaled(l.y.Data, l.y.Data, v, 1)

@@ -1,15 +1,19 @@
 // Package linalg holds the float64 linear algebra of the methods that work with
-// Gram and kernel matrices.
+// Gram and kernel matrices. It runs on the kernel set that package vec chose,
+// and the same generator writes its assembly.
+//
+// A transpose is passed as a.T(), at no cost. Inputs are never changed. Results
+// are new and contiguous, and a symmetric one has both triangles filled. Their
+// bits do not depend on the number of workers, of which 0 means one. The only
+// errors are the context's and the two below; shapes that do not agree are the
+// caller's bugs, and cause a panic.
 package linalg
 
 import (
-	"context"
 	"errors"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
+	"github.com/stonotes/stonotes/internal/engine/vec"
 )
 
 var (
@@ -19,108 +23,65 @@ var (
 	ErrNotFinite = errors.New("the matrix has values that are not finite")
 )
 
+// kernelSet implements the package for one kind of processor. Its functions
+// trust their callers to have checked all lengths.
+type kernelSet struct {
+	name string
+
+	tileWidth int
+	tiles     []tileFunc // by rows less one
+	dots      []dotsFunc // by rows less one
+
+	dot       func(x, y []float64) float64
+	addScaled func(dst, x []float64, a float64)
+	mul       func(dst, x, y []float64)
+	exp       func(x []float64)
+
+	// rotate climbs a panel whose rows are panelWidth long, from its last row. For
+	// each {c, s} it replaces a row y, and the row x above, by cy − sx and cx + sy.
+	panelWidth int
+	rotate     func(panel []float64, rotations [][2]float64)
+}
+
+// tileFunc adds scale·a·panel to a few rows of c. The rows of the panel are
+// contiguous and tileWidth long.
+type tileFunc func(c, a, panel []float64, cStride, aRowStep, aDepthStep, depth int, scale float64)
+
+// dotsFunc adds to c[i][col+j] the dot product of depth values of a[i] and b[j],
+// for a few i and each j below dotWidth.
+type dotsFunc func(c [][]float64, col int, a, b [][]float64, from, depth int)
+
+const dotWidth = 4
+
+var active = func() *kernelSet {
+	for _, set := range assembled {
+		if set.name == vec.KernelSet() {
+			return set
+		}
+	}
+	return &portable
+}()
+
 // Dot returns the dot product of x and y.
-func Dot(x, y []float64) float64 { return floats.Dot(x, y) }
+func Dot(x, y []float64) float64 { return active.dot(x, like(x, y)) }
 
 // AddScaled computes dst += a·x.
-func AddScaled(dst []float64, a float64, x []float64) { floats.AddScaled(dst, a, x) }
+func AddScaled(dst []float64, a float64, x []float64) { active.addScaled(dst, like(dst, x), a) }
 
-// MulVec returns a·x.
-func MulVec(a mat.Matrix, x []float64) []float64 {
-	var y mat.VecDense
-	y.MulVec(a, mat.NewVecDense(len(x), x))
-	return y.RawVector().Data
+// MulTo sets dst to the products of x's and y's elements, and returns it.
+func MulTo(dst, x, y []float64) []float64 {
+	active.mul(dst, like(dst, x), like(dst, y))
+	return dst
 }
 
-// Mul returns a·b.
-func Mul(ctx context.Context, a, b mat.Matrix, _ int) (*mat.Dense, error) {
-	var c mat.Dense
-	c.Mul(a, b)
-	return &c, ctx.Err()
-}
+// Exp replaces each element by its exponential. Results below 1e-307 may be zero.
+func Exp(x []float64) { active.exp(x) }
 
-// Gram returns aᵀ·a.
-func Gram(ctx context.Context, a mat.Matrix, _ int) (*mat.SymDense, error) {
-	var g mat.SymDense
-	g.SymOuterK(1, a.T())
-	return mat.NewSymDense(g.SymmetricDim(), mat.DenseCopyOf(&g).RawMatrix().Data), ctx.Err()
-}
-
-// RBF returns exp(−γ‖xᵢ − yⱼ‖²) for the rows of x and y.
-func RBF(ctx context.Context, x, y *mat.Dense, gamma float64, _ int) (*mat.Dense, error) {
-	k := mat.NewDense(x.RawMatrix().Rows, y.RawMatrix().Rows, nil)
-	k.Apply(func(i, j int, _ float64) float64 {
-		d := floats.Distance(x.RawRowView(i), y.RawRowView(j), 2)
-		return math.Exp(-gamma * d * d)
-	}, k)
-	return k, ctx.Err()
-}
-
-// Cholesky is the factorization L·Lᵀ of a positive definite matrix A.
-type Cholesky struct{ f mat.Cholesky }
-
-// NewCholesky factorizes A = a + ridge·I.
-func NewCholesky(ctx context.Context, a *mat.SymDense, ridge float64, _ int) (*Cholesky, error) {
-	shifted := mat.NewSymDense(a.SymmetricDim(), nil)
-	shifted.CopySym(a)
-	for i := range a.SymmetricDim() {
-		shifted.SetSym(i, i, a.At(i, i)+ridge)
+func like(model, x []float64) []float64 {
+	if len(x) != len(model) {
+		panic("linalg: the lengths of two vectors differ")
 	}
-	c := new(Cholesky)
-	if !c.f.Factorize(shifted) {
-		return nil, ErrNotPositive
-	}
-	return c, ctx.Err()
+	return x
 }
 
-// LogDet returns the logarithm of A's determinant.
-func (c *Cholesky) LogDet() float64 { return c.f.LogDet() }
-
-// SolveVec returns A⁻¹·b.
-func (c *Cholesky) SolveVec(b []float64) []float64 {
-	var x mat.VecDense
-	_ = c.f.SolveVecTo(&x, mat.NewVecDense(len(b), b))
-	return x.RawVector().Data
-}
-
-// Solve returns A⁻¹·b.
-func (c *Cholesky) Solve(ctx context.Context, b mat.Matrix, _ int) (*mat.Dense, error) {
-	var x mat.Dense
-	_ = c.f.SolveTo(&x, b)
-	return &x, ctx.Err()
-}
-
-// Whiten returns L⁻¹·b.
-func (c *Cholesky) Whiten(ctx context.Context, b mat.Matrix, _ int) (*mat.Dense, error) {
-	var l mat.TriDense
-	c.f.LTo(&l)
-	var x mat.Dense
-	_ = x.Solve(&l, b)
-	return &x, ctx.Err()
-}
-
-// Inverse returns A⁻¹.
-func (c *Cholesky) Inverse(ctx context.Context, _ int) (*mat.SymDense, error) {
-	var x mat.SymDense
-	_ = c.f.InverseTo(&x)
-	return mat.NewSymDense(x.SymmetricDim(), mat.DenseCopyOf(&x).RawMatrix().Data), ctx.Err()
-}
-
-// EigenSym returns the k largest eigenvalues of a, largest first, and their
-// eigenvectors as columns. A k of 0, or above a's size, means all.
-func EigenSym(ctx context.Context, a *mat.SymDense, k, _ int) ([]float64, *mat.Dense, error) {
-	n := a.SymmetricDim()
-	if k <= 0 || k > n {
-		k = n
-	}
-	var e mat.EigenSym
-	if !e.Factorize(a, true) {
-		return nil, nil, ErrNotFinite
-	}
-	var all mat.Dense
-	e.VectorsTo(&all)
-	values, vectors := e.Values(nil), mat.NewDense(n, k, nil)
-	slices.Reverse(values)
-	vectors.Apply(func(i, j int, _ float64) float64 { return all.At(i, n-1-j) }, vectors)
-	return values[:k], vectors, ctx.Err()
-}
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -26,13 +26,13 @@ type emitter struct {
 	*build.Context
 	isa
 	table    strings.Builder // fields of the kernelSet literal
-	words    map[uint32]operand.Mem
+	words    map[operand.Constant]operand.Mem
 	laneList operand.Mem // the integers 0, 1, 2, …
 	labels   int
 }
 
 func newEmitter(set isa) *emitter {
-	e := &emitter{Context: build.NewContext(), isa: set, words: map[uint32]operand.Mem{}}
+	e := &emitter{Context: build.NewContext(), isa: set, words: map[operand.Constant]operand.Mem{}}
 	e.laneList = e.StaticGlobal("lanes")
 	e.DataAttributes(attr.RODATA | attr.NOPTR)
 	for i := range set.lanes {
@@ -71,11 +71,13 @@ func (e *emitter) kernel(field, signature string, body func()) {
 }
 
 // word returns the address of a 32-bit constant.
-func (e *emitter) word(bits uint32) operand.Mem {
+func (e *emitter) word(bits uint32) operand.Mem { return e.datum(operand.U32(bits)) }
+
+func (e *emitter) datum(bits operand.Constant) operand.Mem {
 	if _, ok := e.words[bits]; !ok {
-		e.words[bits] = e.StaticGlobal(fmt.Sprintf("x%08x", bits))
+		e.words[bits] = e.StaticGlobal(fmt.Sprintf("x%0*x", 2*bits.Bytes(), bits))
 		e.DataAttributes(attr.RODATA | attr.NOPTR)
-		e.AppendDatum(operand.U32(bits))
+		e.AppendDatum(bits)
 	}
 	return e.words[bits]
 }

@@ -1,5 +1,5 @@
-// Gen writes the assembly kernels of package vec into the parent folder. It is
-// a module of its own so that programs which use stonotes do not depend on avo.
+// Gen writes the assembly kernels of the packages vec and linalg. It is a module
+// of its own so that programs which use stonotes do not depend on avo.
 package main
 
 import (
@@ -32,7 +32,7 @@ var (
 
 func main() {
 	for _, set := range []isa{avx2, avx512} {
-		if err := generate(set); err != nil {
+		if err := errors.Join(generate(set, "vec", float32Kernels), generate(set, "linalg", float64Kernels)); err != nil {
 			log.Fatalf("gen: %s: %v", set.id, err)
 		}
 	}
@@ -42,15 +42,19 @@ func main() {
 // silently once the first sixteen are taken.
 var beyondAVX2 = regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b|\b[ZK]\d`)
 
-func generate(set isa) error {
-	e := newEmitter(set)
+func float32Kernels(e *emitter) {
 	e.products()
 	e.arithmetic()
 	e.activations()
 	e.langevin()
 	e.adam()
 	e.normals()
+}
 
+// generate writes a package's kernels into its folder.
+func generate(set isa, pkg string, kernels func(*emitter)) error {
+	e := newEmitter(set)
+	kernels(e)
 	file, err := e.Result()
 	if err != nil {
 		return err
@@ -58,7 +62,7 @@ func generate(set isa) error {
 	if err := pass.Compile.Execute(file); err != nil {
 		return err
 	}
-	config := printer.Config{Name: "gen", Pkg: "vec"}
+	config := printer.Config{Name: "gen", Pkg: pkg}
 	assembly, err := printer.NewGoAsm(config).Print(file)
 	if err != nil {
 		return err
@@ -74,6 +78,6 @@ func generate(set isa) error {
 	if err != nil {
 		return err
 	}
-	base := filepath.Join("..", set.id+"_amd64")
+	base := filepath.Join("..", "..", pkg, set.id+"_amd64")
 	return errors.Join(os.WriteFile(base+".s", assembly, 0o644), os.WriteFile(base+".go", source, 0o644))
 }

@@ -18,7 +18,7 @@ type Env []string
 
 // The environments that several benchmarks share.
 var (
-	PyTorch     = Env{"pytorch-cpu"}
+	PyTorch     = Env{"pytorch-cpu", "scikit-learn"}
 	ScikitLearn = Env{"scikit-learn", "pandas"}
 )
 

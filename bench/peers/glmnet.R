@@ -1,0 +1,23 @@
+# Times glmnet's Lasso path, once for each line of input, and answers as host.py does.
+# Arguments: the number of rows, and the float32 files of x, y and the falling penalties.
+args <- commandArgs(trailingOnly = TRUE)
+floats <- function(path) readBin(path, "double", file.size(path) / 4, size = 4, endian = "little")
+x <- matrix(floats(args[2]), nrow = as.integer(args[1]), byrow = TRUE)
+y <- floats(args[3])
+lambda <- floats(args[4])
+spreads <- apply(x, 2, function(v) sqrt(mean((v - mean(v))^2)))
+
+glmnet::glmnet.control(fdev = 0, devmax = 1) # or it may stop before the last penalty
+invisible(glmnet::glmnet(x[1:50, 1:5], y[1:50])) # loads what the first call needs
+cat(sprintf('"R %s, glmnet %s"\n', getRversion(), packageVersion("glmnet")))
+flush(stdout())
+
+requests <- file("stdin", "r")
+while (length(request <- readLines(requests, 1)) > 0) {
+  time <- system.time(fit <- glmnet::glmnet(x, y, lambda = lambda, type.gaussian = "covariance"))
+  cpu <- grepl('"CPU":true', request, fixed = TRUE)
+  seconds <- if (cpu) time[["user.self"]] + time[["sys.self"]] else time[["elapsed"]]
+  objective <- deviance(fit) / (2 * length(y)) + lambda * colSums(abs(as.matrix(fit$beta)) * spreads)
+  cat(sprintf('{"Seconds": %.6f, "Loss": %.12g}\n', seconds, mean(objective)))
+  flush(stdout())
+}

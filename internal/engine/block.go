@@ -24,6 +24,10 @@ type block struct {
 
 	onSweep func() // called with the latents in place before the first sweep and after each; may be nil
 
+	// padded adds idle columns up to whole vectors, which keeps every row of the
+	// matrices aligned. Then rows counts them too, and x.Rows does not.
+	padded bool
+
 	rows   int
 	x, y   vec.Matrix
 	side   vec.Matrix
@@ -43,12 +47,13 @@ type layerState struct {
 	noise, velocity vec.Matrix // the sampler's state
 }
 
-func newBlock(n *Network, w *weights, r *Rows) *block {
+// newBlock returns a block for as many observations as x has rows, and loads their inputs there.
+func newBlock(n *Network, w *weights, r *Rows, x vec.Matrix) *block {
 	widths := n.Widths()
-	units := func(count int) vec.Matrix { return vec.NewMatrix(count, blockRows) }
+	units := func(count int) vec.Matrix { return vec.NewMatrix(count, wholeVectors(x.Rows)) }
 	b := &block{
 		weights: w, inputs: n.Inputs, class: r.Class, likelihood: r.Likelihood,
-		x: vec.NewMatrix(blockRows, widths[0]), y: units(r.Y.Cols), side: units(r.Side.Cols), first: units(widths[1]),
+		x: x, y: units(r.Y.Cols), side: units(r.Side.Cols), first: units(widths[1]),
 	}
 	widest := 0
 	for i, d := range widths[1:] {
@@ -61,6 +66,14 @@ func newBlock(n *Network, w *weights, r *Rows) *block {
 	return b
 }
 
+// newWholeBlock returns a block of blockRows with memory of its own for the inputs.
+func newWholeBlock(n *Network, w *weights, r *Rows) *block {
+	return newBlock(n, w, r, vec.NewMatrix(blockRows, len(n.Inputs)))
+}
+
+// wholeVectors rounds up to a whole number of the widest vectors, and of cache lines.
+func wholeVectors(rows int) int { return (rows + 15) &^ 15 }
+
 func (b *block) output() *layerState  { return &b.layers[len(b.layers)-1] }
 func (b *block) hidden() []layerState { return b.layers[:len(b.layers)-1] }
 
@@ -70,8 +83,15 @@ func (b *block) swept() {
 	}
 }
 
-func (b *block) resize(rows int) {
-	b.rows, b.x.Rows = rows, rows
+func (b *block) resize(observations int) {
+	rows := observations
+	if b.x.Rows = observations; b.padded {
+		rows = wholeVectors(rows)
+	}
+	if rows == b.rows {
+		return
+	}
+	b.rows = rows
 	fit := func(matrices ...*vec.Matrix) {
 		for _, m := range matrices {
 			m.Cols, m.Stride, m.Data = rows, rows, m.Data[:m.Rows*rows]
@@ -85,6 +105,9 @@ func (b *block) resize(rows int) {
 	b.step, b.halfStep, b.jitter, b.by = b.step[:rows], b.halfStep[:rows], b.jitter[:rows], b.by[:rows]
 }
 
+// unpadded returns the columns of m that stand for observations.
+func (b *block) unpadded(m vec.Matrix) vec.Matrix { return m.ColRange(0, b.x.Rows) }
+
 // load takes in the given observations and runs the noise-free forward pass.
 func (b *block) load(r *Rows, rows []int) {
 	b.resize(len(rows))
@@ -92,105 +115,25 @@ func (b *block) load(r *Rows, rows []int) {
 		from, to := r.X.Row(row), b.x.Row(i)
 		if len(from) == len(to) {
 			copy(to, from)
-		} else {
-			for k, column := range b.inputs {
-				to[k] = from[column]
-			}
+			continue
 		}
-		for k, y := range r.Y.Row(row) {
-			b.y.Data[k*b.rows+i] = y
-		}
-		for k := range r.Side.Cols {
-			b.side.Data[k*b.rows+i] = r.Side.Row(row)[k]
+		for k, column := range b.inputs {
+			to[k] = from[column]
 		}
 	}
-	fillRows(b.first, b.b[0])
-	if b.x.Cols > 0 {
-		b.products.AddNT(b.first, b.w[0], b.x)
-	}
+	gatherColumns(b.y, r.Y, rows)
+	gatherColumns(b.side, r.Side, rows)
+	b.products.SetNT(b.unpadded(b.first), b.w[0], b.x, b.b[0])
 	b.forward(nil)
 }
 
-// forward computes each Yᵢ, adding sd[i] times the layer's noise unless sd is nil.
-func (b *block) forward(sd []float32) {
-	for i := range b.layers {
-		l := &b.layers[i]
-		if i == 0 {
-			copy(l.y.Data, b.first.Data)
-		} else {
-			fillRows(l.y, b.b[i])
-			b.products.AddNN(l.y, b.w[i], b.layers[i-1].u)
+// gatherColumns makes the given rows of from the first columns of to.
+func gatherColumns(to, from vec.Matrix, rows []int) {
+	for k := range from.Cols {
+		column := to.Row(k)
+		for i, row := range rows {
+			column[i] = from.Data[row*from.Stride+k]
 		}
-		if i == len(b.layers)-1 {
-			return
-		}
-		if sd != nil {
-			free := l.visible.clamped() * b.rows
-			vec.AddScaled(l.y.Data[free:], l.y.Data[free:], l.noise.Data[free:], sd[i])
-		}
-		l.activation.apply(l.u.Data, l.y.Data)
-		b.clamp(l)
-	}
-}
-
-// backward carries the slope of the whole log likelihood down to every hidden layer.
-func (b *block) backward() {
-	for i := len(b.layers) - 2; i >= 0; i-- {
-		b.pull(i, b.layers[i+1].delta)
-		if l := &b.layers[i]; l.visible.Units > 0 {
-			b.observe(l)
-		}
-	}
-}
-
-// differentiate is backward for the output's delta alone.
-func (b *block) differentiate() {
-	for i := len(b.layers) - 2; i >= 0; i-- {
-		b.pull(i, b.layers[i+1].delta)
-	}
-}
-
-// pull sets layer i's delta to ψ′(Yᵢ) ⊙ Wᵢ₊₁ᵀ·above.
-func (b *block) pull(i int, above vec.Matrix) {
-	l := &b.layers[i]
-	clear(l.delta.Data)
-	b.products.AddTN(l.delta, b.w[i+1], above)
-	l.activation.chain(l.delta.Data, l.y.Data, l.u.Data, b.scratch)
-	clear(l.delta.Data[:l.visible.clamped()*b.rows])
-}
-
-// weigh multiplies the deltas by the weights of the loaded rows.
-func (b *block) weigh(r *Rows, rows []int) {
-	if r.Weights == nil {
-		return
-	}
-	for i, row := range rows {
-		b.by[i] = float32(r.Weights[row])
-	}
-	for _, l := range b.layers {
-		for j := range l.delta.Rows {
-			vec.Mul(l.delta.Row(j), l.delta.Row(j), b.by)
-		}
-	}
-}
-
-// addGradient adds what the deltas imply for the parameters, summed over rows.
-func (b *block) addGradient(g *weights) {
-	for i, l := range b.layers {
-		if i == 0 {
-			b.products.AddNN(g.w[0], l.delta, b.x)
-		} else {
-			b.products.AddNT(g.w[i], l.delta, b.layers[i-1].u)
-		}
-		for j := range g.b[i] {
-			g.b[i][j] += vec.Sum(l.delta.Row(j))
-		}
-	}
-}
-
-func fillRows(m vec.Matrix, values []float32) {
-	for j, v := range values {
-		vec.Fill(m.Row(j), v)
 	}
 }
 
@@ -201,7 +144,7 @@ func eachBlock(ctx context.Context, n *Network, r *Rows, workers int, do func(b 
 	blocks := make([]*block, max(min(workers, count), 1))
 	return parallel.For(ctx, workers, count, func(_ context.Context, worker, i int) error {
 		if blocks[worker] == nil {
-			blocks[worker] = newBlock(n, w, r)
+			blocks[worker] = newWholeBlock(n, w, r)
 		}
 		start := i * blockRows
 		blocks[worker].load(r, all[start:min(start+blockRows, len(all))])

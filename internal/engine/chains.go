@@ -12,7 +12,7 @@ import (
 // of the output given the latents.
 func (j *Job) Chains(ctx context.Context, loss float64) ([][]float64, error) {
 	rows, n := j.Rows.spaced(blockRows), j.Noise.at(loss, j.Start.Depth(), j.Rows.Class)
-	b, chains := newBlock(j.Start, newWeights(j.Start), rows), make([][]float64, len(j.Start.Layers))
+	b, chains := newWholeBlock(j.Start, newWeights(j.Start), rows), make([][]float64, len(j.Start.Layers))
 	b.onSweep = func() {
 		for i, l := range b.layers {
 			values, scale := l.noise.Data, 1.0

@@ -31,7 +31,7 @@ func eachModel(t *testing.T, test func(t *testing.T, n *Network, r *Rows)) {
 
 // imputedGradient returns a block after one imputation, and the gradient that the trainer would use.
 func imputedGradient(n *Network, r *Rows, s Sampler, variances noise) (*block, []float32) {
-	b, g := newBlock(n, newWeights(n), r), newWeights(n)
+	b, g := newWholeBlock(n, newWeights(n), r), newWeights(n)
 	clear(g.all)
 	b.load(r, data.Indices(r.Len()))
 	b.normals.Seed(1, 1)

@@ -49,28 +49,7 @@ func (b *block) outputCurvature() float64 {
 }
 
 // softmax works down each column.
-func softmax(p, logits vec.Matrix, scratch []float32) {
-	copy(scratch, logits.Row(0))
-	for c := 1; c < logits.Rows; c++ {
-		for i, v := range logits.Row(c) {
-			scratch[i] = max(scratch[i], v)
-		}
-	}
-	for c := range logits.Rows {
-		vec.AddScaled(p.Row(c), logits.Row(c), scratch, -1)
-	}
-	vec.Exp(p.Data, p.Data)
-	clear(scratch)
-	for c := range p.Rows {
-		vec.AddScaled(scratch, scratch, p.Row(c), 1)
-	}
-	for i, sum := range scratch {
-		scratch[i] = 1 / sum
-	}
-	for c := range p.Rows {
-		vec.Mul(p.Row(c), p.Row(c), scratch)
-	}
-}
+func softmax(p, logits vec.Matrix, scratch []float32) { vec.Softmax(p.Data, logits.Data, scratch) }
 
 // loss gives each observation's loss in one response.
 func (b *block) loss(loss []float64, response int) {

@@ -36,22 +36,17 @@ func (m Mixture) addSlope(g, w, scratch []float32, scale float64) {
 	vec.AddScaled(g, g, w, float32(-scale/m.Slab))
 }
 
-// addPrior adds the batch's share of the prior to its gradient. The spike is far
-// stiffer than the data, so it is phased in over the first half of the run,
-// while the weights that matter can still climb out of it.
-func (o *optimizer) addPrior(w, gradient *weights, k int, n noise) {
-	j := o.job
+// priorShare returns the factor on the prior's slope in the batch of step k. The
+// spike is far stiffer than the data, so it is phased in over the first half of
+// the run, while the weights that matter can still climb out of it.
+func (j *Job) priorShare(k int, n noise) float64 {
 	if j.Prior == nil {
-		return
+		return 0
 	}
 	phase := math.Pow(0.01, max(0, 1-2*float64(k)/float64(j.Steps)))
 	variance := n.output() // the gradient is that of the log likelihood times this
 	if j.Sampler.Literal && j.Noise.Variances == nil {
 		variance = 1 // the literal sampler's default variances are a device, not an estimate of the noise
 	}
-	for _, s := range o.spans {
-		if s.penalty > 0 {
-			j.Prior.addSlope(gradient.all[s.from:s.to], w.all[s.from:s.to], o.scratch[s.from:s.to], phase*variance*float64(j.batch())/float64(j.Rows.Len()))
-		}
-	}
+	return phase * variance * float64(j.batch()) / float64(j.Rows.Len())
 }

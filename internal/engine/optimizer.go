@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"sort"
 
 	"github.com/stonotes/stonotes/internal/engine/vec"
 )
@@ -10,10 +11,13 @@ import (
 // thresholding, so the Lasso gives exact zeros.
 type optimizer struct {
 	job     *Job
+	values  []float32 // the parameters
 	spans   []span
 	moments []float32 // the first of every parameter, then the second
 	mask    []float32 // 0 for the parameters that must stay at zero; nil if none must
 	scratch []float32 // for the prior
+
+	priorShare float64 // of this step
 }
 
 // span is a stretch of the parameters that are treated alike.
@@ -21,11 +25,12 @@ type span struct {
 	from, to int
 	penalty  float64 // factor on the Job's; 0 also spares them the prior
 	rate     float64 // at the first step
+	step     vec.AdamStep
 }
 
 func newOptimizer(j *Job, b *block, memory []float64) (*optimizer, error) {
 	start := newWeights(j.Start)
-	o := &optimizer{job: j, spans: j.spans(j.layerRates(b)), moments: make([]float32, 2*len(start.all))}
+	o := &optimizer{job: j, values: b.all, spans: j.spans(j.layerRates(b)), moments: make([]float32, 2*len(start.all))}
 	if len(memory) != 0 && len(memory) != len(o.moments) {
 		return nil, ErrBadState
 	}
@@ -76,7 +81,7 @@ func (j *Job) spans(rates []float64) []span {
 		if last := len(spans) - 1; last >= 0 && spans[last].penalty == penalty && spans[last].rate == rate {
 			spans[last].to = end
 		} else if count > 0 {
-			spans = append(spans, span{end - count, end, penalty, rate})
+			spans = append(spans, span{from: end - count, to: end, penalty: penalty, rate: rate})
 		}
 	}
 	penalties := make([]float64, len(rates))
@@ -98,26 +103,43 @@ func (j *Job) spans(rates []float64) []span {
 	return spans
 }
 
-// update takes step k, given the log likelihood's gradient summed over the batch.
-func (o *optimizer) update(w, gradient *weights, k int) {
+// prepare sets the coefficients of step k.
+func (o *optimizer) prepare(k int, n noise) {
 	const beta1, beta2 = 0.9, 0.99
 	step := vec.AdamStep{
 		GradScale: -1 / float32(o.job.batch()), Beta1: beta1, Beta2: beta2, Epsilon: 1e-3,
 		Unbias1: float32(1 / (1 - math.Pow(beta1, float64(k+1)))), Unbias2: float32(1 / (1 - math.Pow(beta2, float64(k+1)))),
 	}
 	decay, lasso := o.job.decay(k), o.job.lasso(k)
-	for _, s := range o.spans {
+	for i, s := range o.spans {
 		step.Rate, step.Lasso, step.Ridge = float32(s.rate*decay), float32(s.penalty*lasso), float32(s.penalty*o.job.Penalty.Ridge)
-		values, g, m, v := w.all[s.from:s.to], gradient.all[s.from:s.to], o.moments[s.from:s.to], o.moments[len(w.all):][s.from:s.to]
+		o.spans[i].step = step
+	}
+	o.priorShare = o.job.priorShare(k, n)
+}
+
+// update takes the prepared step in the parameters from the given one on, given
+// the log likelihood's gradient in them, summed over the batch. Calls on different
+// parameters may run at the same time. next is as in vec.AdamStep.Apply.
+func (o *optimizer) update(from int, gradient []float32, next int) {
+	i := sort.Search(len(o.spans), func(i int) bool { return o.spans[i].to > from })
+	for ; len(gradient) > 0; i++ {
+		s := &o.spans[i]
+		to := min(s.to, from+len(gradient))
+		w, g, m, v := o.values[from:to], gradient[:to-from], o.moments[from:to], o.moments[len(o.values):][from:to]
 		var mask []float32
 		if o.mask != nil {
-			mask = o.mask[s.from:s.to]
+			mask = o.mask[from:to]
+		}
+		if o.job.Prior != nil && s.penalty > 0 {
+			o.job.Prior.addSlope(g, w, o.scratch[from:to], o.priorShare)
 		}
 		if o.job.Sampler.Literal {
-			momentum(step, values, m, g, mask)
+			momentum(s.step, w, m, g, mask)
 		} else {
-			step.Apply(values, m, v, g, mask) // proximal Adam (Kingma and Ba, 2015)
+			s.step.Apply(w, m, v, g, mask, next) // proximal Adam (Kingma and Ba, 2015)
 		}
+		from, gradient = to, gradient[to-from:]
 	}
 }
 

@@ -16,30 +16,47 @@ import (
 type noiseSampler Sampler
 
 func (s noiseSampler) impute(b *block, n noise) {
-	keep := float32(1 - s.Friction)
 	s.chooseSteps(b, n)
-	s.start(b)
-	for sweep := range s.Sweeps {
-		step := b.step
-		if sweep == 0 {
-			step = b.halfStep
-		}
+	s.start(b, n)
+	b.startMeasured(n)
+	step := vec.Langevin{Step: b.halfStep, Jitter: b.jitter, Keep: float32(1 - s.Friction)}
+	for range s.Sweeps {
 		b.forward(n.sd)
 		b.residual()
 		b.swept()
-		b.backward()
-		for i, l := range b.hidden() {
-			gain := n.sd[i] / float32(n.output())
-			b.normals.Fill(b.draws[:len(l.noise.Data)])
-			for j := range l.noise.Rows {
-				vec.Langevin(l.noise.Row(j), l.velocity.Row(j), l.delta.Row(j), b.draws[j*b.rows:][:b.rows], step, b.jitter, gain, keep)
-			}
+		for i := len(b.layers) - 2; i >= 0; i-- {
+			step.Gain = n.sd[i] / float32(n.output())
+			s.move(b, i, &step)
 		}
+		step.Step = b.step
 	}
 	b.forward(n.sd)
 	b.residual()
 	b.swept()
 	b.backward()
+	b.finishMeasured(n)
+}
+
+// move carries the slope down to layer i, and steps its noise along it.
+func (noiseSampler) move(b *block, i int, step *vec.Langevin) {
+	l := &b.layers[i]
+	e, v, force := l.noise.Data, l.velocity.Data, l.delta.Data
+	fused := step.Gain != 0 && l.activation == Tanh && l.visible.Units == 0
+	if fused {
+		b.products.SetTN(l.delta, b.w[i+1], b.layers[i+1].delta)
+	} else {
+		b.descend(i)
+	}
+	// A few units at a time, so that their draws stay in the first-level cache.
+	stretch := (1024/b.rows + 1) * b.rows
+	for from := 0; from < len(e) && step.Gain != 0; from += stretch {
+		z := b.draws[:min(stretch, len(e)-from)]
+		if b.normals.Fill(z); fused {
+			step.ApplyThroughTanh(e[from:][:len(z)], v[from:], force[from:], l.u.Data[from:], z)
+		} else {
+			step.Apply(e[from:][:len(z)], v[from:], force[from:], z)
+		}
+	}
 }
 
 // chooseSteps gives each row a step size from its curvature at the noise-free
@@ -56,11 +73,8 @@ func (s noiseSampler) chooseSteps(b *block, n noise) {
 			vec.Fill(probe.Row(k), 1)
 		}
 		b.differentiate()
-		for i, l := range b.hidden() {
-			share := float32(b.outputCurvature() * n.variance[i] / n.output())
-			for j := range l.delta.Rows {
-				vec.AddSquares(curvature, l.delta.Row(j), share)
-			}
+		for i := range b.hidden() {
+			vec.AddColumnSquares(curvature, b.layers[i].delta.Data, float32(b.outputCurvature()*n.variance[i]/n.output()))
 		}
 	}
 	keep := 1 - s.Friction
@@ -73,15 +87,15 @@ func (s noiseSampler) chooseSteps(b *block, n noise) {
 
 // start draws the noise from its prior and the velocity from the law that goes
 // with it, so that only what the response informs has yet to converge.
-func (noiseSampler) start(b *block) {
+func (noiseSampler) start(b *block, n noise) {
 	for i, h := range b.step {
 		b.by[i] = sqrt32(h * (1 - h/4))
 	}
-	for _, l := range b.hidden() {
-		b.normals.Fill(l.noise.Data)
-		b.normals.Fill(l.velocity.Data)
-		for j := range l.velocity.Rows {
-			vec.Mul(l.velocity.Row(j), l.velocity.Row(j), b.by)
+	for i := range b.hidden() {
+		if l := &b.layers[i]; n.sd[i] > 0 {
+			b.normals.Fill(l.noise.Data)
+			b.normals.Fill(l.velocity.Data)
+			vec.ScaleColumns(l.velocity.Data, b.by)
 		}
 	}
 }

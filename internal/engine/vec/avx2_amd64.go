@@ -3,46 +3,46 @@
 package vec
 
 //go:noescape
-func tile1x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile1x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile2x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile2x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile3x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile3x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile4x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile4x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile5x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile5x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile6x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile6x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile7x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile7x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile8x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile8x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile1x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile1x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile2x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile2x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile3x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile3x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile4x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile4x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile5x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile5x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile6x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile6x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
 func dot1AVX2(c *float32, a *float32, b *float32, cStride int, aStride int, bStride int, depth int, cols int)
@@ -93,10 +93,31 @@ func softplusAVX2(dst []float32, x []float32)
 func reluAVX2(dst []float32, x []float32)
 
 //go:noescape
-func langevinAVX2(e []float32, v []float32, force []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+func noisyTanhAVX2(u []float32, y []float32, mean []float32, noise []float32, sd float32)
 
 //go:noescape
-func adamAVX2(w []float32, m []float32, v []float32, grad []float32, mask []float32, s struct {
+func scaleColumnsAVX2(m []float32, row []float32, a float32)
+
+//go:noescape
+func shiftColumnsAVX2(m []float32, row []float32, a float32)
+
+//go:noescape
+func columnSumsAVX2(m []float32, row []float32, a float32)
+
+//go:noescape
+func columnMaximaAVX2(m []float32, row []float32, a float32)
+
+//go:noescape
+func columnSquaresAVX2(m []float32, row []float32, a float32)
+
+//go:noescape
+func langevinAVX2(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+
+//go:noescape
+func tanhLangevinAVX2(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+
+//go:noescape
+func adamAVX2(w []float32, m []float32, v []float32, grad []float32, mask []float32, next int, s struct {
 	GradScale float32
 	Ridge     float32
 	Lasso     float32
@@ -123,19 +144,26 @@ var avx2 = kernelSet{
 		copyPanel: copyPanelAVX2,
 		transpose: transposeAVX2,
 	},
-	scale:      scaleAVX2,
-	mul:        mulAVX2,
-	addScaled:  addScaledAVX2,
-	addSquares: addSquaresAVX2,
-	tanhSlope:  tanhSlopeAVX2,
-	fill:       fillAVX2,
-	sum:        sumAVX2,
-	tanh:       tanhAVX2,
-	exp:        expAVX2,
-	sigmoid:    sigmoidAVX2,
-	softplus:   softplusAVX2,
-	relu:       reluAVX2,
-	langevin:   langevinAVX2,
-	adam:       adamAVX2,
-	normals:    normalsAVX2,
+	scale:         scaleAVX2,
+	mul:           mulAVX2,
+	addScaled:     addScaledAVX2,
+	addSquares:    addSquaresAVX2,
+	tanhSlope:     tanhSlopeAVX2,
+	fill:          fillAVX2,
+	sum:           sumAVX2,
+	tanh:          tanhAVX2,
+	exp:           expAVX2,
+	sigmoid:       sigmoidAVX2,
+	softplus:      softplusAVX2,
+	relu:          reluAVX2,
+	noisyTanh:     noisyTanhAVX2,
+	scaleColumns:  scaleColumnsAVX2,
+	shiftColumns:  shiftColumnsAVX2,
+	columnSums:    columnSumsAVX2,
+	columnMaxima:  columnMaximaAVX2,
+	columnSquares: columnSquaresAVX2,
+	langevin:      langevinAVX2,
+	tanhLangevin:  tanhLangevinAVX2,
+	adam:          adamAVX2,
+	normals:       normalsAVX2,
 }

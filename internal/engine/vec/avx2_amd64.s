@@ -12,89 +12,111 @@ DATA lanes<>+24(SB)/4, $0x00000006
 DATA lanes<>+28(SB)/4, $0x00000007
 GLOBL lanes<>(SB), RODATA|NOPTR, $32
 
-// func tile1x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile1x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile1x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile1x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), DX
+	MOVQ     aDepthStep+48(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     bStride+48(FP), BX
+	MOVQ     bStride+56(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     cols+72(FP), SI
+	MOVQ     cols+80(FP), SI
 	SUBQ     $0x08, SI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, DI
-	MOVQ       cStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	VXORPS     Y0, Y0, Y0
-	MOVQ       a+8(FP), DI
-	MOVQ       CX, R8
-	MOVQ       depth+64(FP), R9
+	MOVQ         AX, DI
+	MOVQ         cStride+32(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	VXORPS       Y0, Y0, Y0
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip3
+	VBROADCASTSS (DI), Y0
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), DI
+	MOVQ CX, R8
+	MOVQ depth+72(FP), R9
+
+repeat4:
 	VMOVUPS      (R8), Y1
 	VBROADCASTSS (DI), Y2
 	VFMADD231PS  Y2, Y1, Y0
 	ADDQ         DX, DI
 	ADDQ         BX, R8
 	DECQ         R9
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JNZ          skip5
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Y1
 	VADDPS       Y1, Y0, Y0
-	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), DI
-	LEAQ         (CX)(DI*4), CX
-	SUBQ         $0x08, SI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, DI
+	MOVQ    cStride+32(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), DI
+	LEAQ    (CX)(DI*4), CX
+	SUBQ    $0x08, SI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, SI
 	TESTQ        SI, SI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, SI
-	MOVQ         cStride+24(FP), DI
+	MOVQ         cStride+32(FP), DI
 	SHLQ         $0x02, DI
 	PREFETCHT0   (SI)
 	VXORPS       Y1, Y1, Y1
-	MOVQ         a+8(FP), SI
-	MOVQ         depth+64(FP), DI
+	MOVQ         start+24(FP), SI
+	TESTQ        SI, SI
+	JZ           skip7
+	VBROADCASTSS (SI), Y1
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), SI
+	MOVQ depth+72(FP), DI
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y2
 	VBROADCASTSS (SI), Y3
 	VFMADD231PS  Y3, Y2, Y1
 	ADDQ         DX, SI
 	ADDQ         BX, CX
 	DECQ         DI
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -105,36 +127,43 @@ GLOBL x00009fff<>(SB), RODATA|NOPTR, $4
 DATA x00001fbf<>+0(SB)/4, $0x00001fbf
 GLOBL x00001fbf<>(SB), RODATA|NOPTR, $4
 
-// func tile2x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile2x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile2x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile2x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x08, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Y2
 	VBROADCASTSS (R8), Y3
 	VFMADD231PS  Y3, Y2, Y0
@@ -143,47 +172,59 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Y2
 	VADDPS       Y2, Y0, Y0
 	ADDQ         R9, R8
 	VMOVUPS      (R8), Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Y0, (R8)
-	ADDQ         R9, R8
-	VMOVUPS      Y1, (R8)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x08, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Y0, (R8)
+	ADDQ    R9, R8
+	VMOVUPS Y1, (R8)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x08, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	ADDQ         R8, DI
 	PREFETCHT0   (DI)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS 4(DI), Y2
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y3
 	VBROADCASTSS (DI), Y4
 	VFMADD231PS  Y4, Y3, Y1
@@ -192,59 +233,72 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         DX, CX
 	VMASKMOVPS   (CX), Y0, Y3
 	VADDPS       Y3, Y2, Y2
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y2, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y2, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile3x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile3x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile3x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile3x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x08, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS 4(R8), Y1
+	VBROADCASTSS 8(R8), Y2
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Y3
 	VBROADCASTSS (R8), Y4
 	VFMADD231PS  Y4, Y3, Y0
@@ -255,9 +309,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Y3
 	VADDPS       Y3, Y0, Y0
@@ -267,30 +324,32 @@ repeat3:
 	ADDQ         R9, R8
 	VMOVUPS      (R8), Y3
 	VADDPS       Y3, Y2, Y2
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Y0, (R8)
-	ADDQ         R9, R8
-	VMOVUPS      Y1, (R8)
-	ADDQ         R9, R8
-	VMOVUPS      Y2, (R8)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x08, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Y0, (R8)
+	ADDQ    R9, R8
+	VMOVUPS Y1, (R8)
+	ADDQ    R9, R8
+	VMOVUPS Y2, (R8)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x08, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	ADDQ         R8, DI
@@ -300,10 +359,18 @@ done2:
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS 4(DI), Y2
+	VBROADCASTSS 8(DI), Y3
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y4
 	VBROADCASTSS (DI), Y5
 	VFMADD231PS  Y5, Y4, Y1
@@ -314,9 +381,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y4
 	VADDPS       Y4, Y1, Y1
@@ -326,56 +396,67 @@ repeat5:
 	ADDQ         DX, CX
 	VMASKMOVPS   (CX), Y0, Y4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y3, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y2, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y3, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile4x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile4x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile4x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile4x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x08, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Y0
+	VBROADCASTSS 4(R9), Y1
+	VBROADCASTSS 8(R9), Y2
+	VBROADCASTSS 12(R9), Y3
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Y4
 	VBROADCASTSS (R9), Y5
 	VFMADD231PS  Y5, Y4, Y0
@@ -388,9 +469,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Y4
 	VADDPS       Y4, Y0, Y0
@@ -403,32 +487,34 @@ repeat3:
 	ADDQ         R10, R9
 	VMOVUPS      (R9), Y4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Y0, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y1, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y2, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y3, (R9)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x08, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Y0, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Y1, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Y3, (R9)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x08, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	ADDQ         R9, R8
@@ -441,10 +527,19 @@ done2:
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VBROADCASTSS 8(R8), Y3
+	VBROADCASTSS 12(R8), Y4
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y5
 	VBROADCASTSS (R8), Y6
 	VFMADD231PS  Y6, Y5, Y1
@@ -457,9 +552,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y5
 	VADDPS       Y5, Y1, Y1
@@ -472,61 +570,73 @@ repeat5:
 	ADDQ         DX, CX
 	VMASKMOVPS   (CX), Y0, Y5
 	VADDPS       Y5, Y4, Y4
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y4, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y2, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y3, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y4, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile5x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile5x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile5x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile5x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x08, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Y0
+	VBROADCASTSS 4(R9), Y1
+	VBROADCASTSS 8(R9), Y2
+	VBROADCASTSS 12(R9), Y3
+	VBROADCASTSS 16(R9), Y4
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Y5
 	VBROADCASTSS (R9), Y6
 	VFMADD231PS  Y6, Y5, Y0
@@ -541,9 +651,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Y5
 	VADDPS       Y5, Y0, Y0
@@ -559,34 +672,36 @@ repeat3:
 	ADDQ         R10, R9
 	VMOVUPS      (R9), Y5
 	VADDPS       Y5, Y4, Y4
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Y0, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y1, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y2, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y3, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y4, (R9)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x08, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Y0, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Y1, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Y3, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Y4, (R9)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x08, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	ADDQ         R9, R8
@@ -602,10 +717,20 @@ done2:
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VBROADCASTSS 8(R8), Y3
+	VBROADCASTSS 12(R8), Y4
+	VBROADCASTSS 16(R8), Y5
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y6
 	VBROADCASTSS (R8), Y7
 	VFMADD231PS  Y7, Y6, Y1
@@ -620,9 +745,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y6
 	VADDPS       Y6, Y1, Y1
@@ -638,67 +766,80 @@ repeat5:
 	ADDQ         DX, CX
 	VMASKMOVPS   (CX), Y0, Y6
 	VADDPS       Y6, Y5, Y5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y4, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y5, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y2, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y3, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y4, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y5, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile6x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile6x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile6x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile6x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x08, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Y0
+	VBROADCASTSS 4(R10), Y1
+	VBROADCASTSS 8(R10), Y2
+	VBROADCASTSS 12(R10), Y3
+	VBROADCASTSS 16(R10), Y4
+	VBROADCASTSS 20(R10), Y5
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Y6
 	VBROADCASTSS (R10), Y7
 	VFMADD231PS  Y7, Y6, Y0
@@ -715,9 +856,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y0, Y0
@@ -736,36 +880,38 @@ repeat3:
 	ADDQ         R11, R10
 	VMOVUPS      (R10), Y6
 	VADDPS       Y6, Y5, Y5
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Y0, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y1, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y2, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y3, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y4, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y5, (R10)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x08, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Y0, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y1, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y2, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y3, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y4, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y5, (R10)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x08, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	ADDQ         R10, R9
@@ -784,10 +930,21 @@ done2:
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Y1
+	VBROADCASTSS 4(R9), Y2
+	VBROADCASTSS 8(R9), Y3
+	VBROADCASTSS 12(R9), Y4
+	VBROADCASTSS 16(R9), Y5
+	VBROADCASTSS 20(R9), Y6
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y7
 	VBROADCASTSS (R9), Y8
 	VFMADD231PS  Y8, Y7, Y1
@@ -804,9 +961,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y7
 	VADDPS       Y7, Y1, Y1
@@ -825,72 +985,86 @@ repeat5:
 	ADDQ         DX, CX
 	VMASKMOVPS   (CX), Y0, Y7
 	VADDPS       Y7, Y6, Y6
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y4, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y5, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y6, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y2, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y3, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y4, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y5, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y6, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile7x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile7x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile7x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile7x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x08, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Y0
+	VBROADCASTSS 4(R10), Y1
+	VBROADCASTSS 8(R10), Y2
+	VBROADCASTSS 12(R10), Y3
+	VBROADCASTSS 16(R10), Y4
+	VBROADCASTSS 20(R10), Y5
+	VBROADCASTSS 24(R10), Y6
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Y7
 	VBROADCASTSS (R10), Y8
 	VFMADD231PS  Y8, Y7, Y0
@@ -909,9 +1083,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y0, Y0
@@ -933,38 +1110,40 @@ repeat3:
 	ADDQ         R11, R10
 	VMOVUPS      (R10), Y7
 	VADDPS       Y7, Y6, Y6
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Y0, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y1, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y2, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y3, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y4, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y5, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y6, (R10)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x08, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Y0, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y1, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y2, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y3, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y4, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y5, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Y6, (R10)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x08, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	ADDQ         R10, R9
@@ -986,10 +1165,22 @@ done2:
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Y1
+	VBROADCASTSS 4(R9), Y2
+	VBROADCASTSS 8(R9), Y3
+	VBROADCASTSS 12(R9), Y4
+	VBROADCASTSS 16(R9), Y5
+	VBROADCASTSS 20(R9), Y6
+	VBROADCASTSS 24(R9), Y7
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y8
 	VBROADCASTSS (R9), Y9
 	VFMADD231PS  Y9, Y8, Y1
@@ -1008,9 +1199,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y8
 	VADDPS       Y8, Y1, Y1
@@ -1032,78 +1226,93 @@ repeat5:
 	ADDQ         DX, CX
 	VMASKMOVPS   (CX), Y0, Y8
 	VADDPS       Y8, Y7, Y7
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y4, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y5, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y6, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y7, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y2, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y3, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y4, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y5, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y6, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y7, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile8x8AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile8x8AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile8x8AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile8x8AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
 	LEAQ     (SI)(DX*2), DI
-	MOVQ     aDepthStep+40(FP), R8
+	MOVQ     aDepthStep+48(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     bStride+48(FP), R9
+	MOVQ     bStride+56(FP), R9
 	SHLQ     $0x02, R9
-	MOVQ     cols+72(FP), R10
+	MOVQ     cols+80(FP), R10
 	SUBQ     $0x08, R10
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R11
-	MOVQ       cStride+24(FP), R12
-	SHLQ       $0x02, R12
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	MOVQ       a+8(FP), R11
-	MOVQ       CX, R12
-	MOVQ       depth+64(FP), R13
+	MOVQ         AX, R11
+	MOVQ         cStride+32(FP), R12
+	SHLQ         $0x02, R12
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JZ           skip3
+	VBROADCASTSS (R11), Y0
+	VBROADCASTSS 4(R11), Y1
+	VBROADCASTSS 8(R11), Y2
+	VBROADCASTSS 12(R11), Y3
+	VBROADCASTSS 16(R11), Y4
+	VBROADCASTSS 20(R11), Y5
+	VBROADCASTSS 24(R11), Y6
+	VBROADCASTSS 28(R11), Y7
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R11
+	MOVQ CX, R12
+	MOVQ depth+72(FP), R13
+
+repeat4:
 	VMOVUPS      (R12), Y8
 	VBROADCASTSS (R11), Y9
 	VFMADD231PS  Y9, Y8, Y0
@@ -1124,9 +1333,12 @@ repeat3:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JNZ          skip5
 	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
+	MOVQ         cStride+32(FP), R12
 	SHLQ         $0x02, R12
 	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y0, Y0
@@ -1151,40 +1363,42 @@ repeat3:
 	ADDQ         R12, R11
 	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y7, Y7
-	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
-	SHLQ         $0x02, R12
-	VMOVUPS      Y0, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Y1, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Y2, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Y3, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Y4, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Y5, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Y6, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Y7, (R11)
-	ADDQ         $0x00000020, AX
-	MOVQ         bPanelStep+56(FP), R11
-	LEAQ         (CX)(R11*4), CX
-	SUBQ         $0x08, R10
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R11
+	MOVQ    cStride+32(FP), R12
+	SHLQ    $0x02, R12
+	VMOVUPS Y0, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Y1, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Y2, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Y3, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Y4, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Y5, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Y6, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Y7, (R11)
+	ADDQ    $0x00000020, AX
+	MOVQ    bPanelStep+64(FP), R11
+	LEAQ    (CX)(R11*4), CX
+	SUBQ    $0x08, R10
+	JGE     loop1
 
 done2:
 	ADDQ         $0x08, R10
 	TESTQ        R10, R10
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R10
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	PREFETCHT0   (R10)
 	ADDQ         R11, R10
@@ -1209,10 +1423,23 @@ done2:
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
-	MOVQ         a+8(FP), R10
-	MOVQ         depth+64(FP), R11
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip7
+	VBROADCASTSS (R10), Y1
+	VBROADCASTSS 4(R10), Y2
+	VBROADCASTSS 8(R10), Y3
+	VBROADCASTSS 12(R10), Y4
+	VBROADCASTSS 16(R10), Y5
+	VBROADCASTSS 20(R10), Y6
+	VBROADCASTSS 24(R10), Y7
+	VBROADCASTSS 28(R10), Y8
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R10
+	MOVQ depth+72(FP), R11
+
+repeat8:
 	VMASKMOVPS   (CX), Y0, Y9
 	VBROADCASTSS (R10), Y10
 	VFMADD231PS  Y10, Y9, Y1
@@ -1233,9 +1460,12 @@ repeat5:
 	ADDQ         R8, R10
 	ADDQ         R9, CX
 	DECQ         R11
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMASKMOVPS   (CX), Y0, Y9
 	VADDPS       Y9, Y1, Y1
@@ -1260,57 +1490,66 @@ repeat5:
 	ADDQ         DX, CX
 	VMASKMOVPS   (CX), Y0, Y9
 	VADDPS       Y9, Y8, Y8
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y4, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y5, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y6, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y7, Y0, (AX)
-	ADDQ         CX, AX
-	VMASKMOVPS   Y8, Y0, (AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMASKMOVPS Y1, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y2, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y3, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y4, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y5, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y6, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y7, Y0, (AX)
+	ADDQ       CX, AX
+	VMASKMOVPS Y8, Y0, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile1x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile1x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile1x16AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile1x16AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), DX
+	MOVQ     aDepthStep+48(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     bStride+48(FP), BX
+	MOVQ     bStride+56(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     cols+72(FP), SI
+	MOVQ     cols+80(FP), SI
 	SUBQ     $0x10, SI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, DI
-	MOVQ       cStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	MOVQ       a+8(FP), DI
-	MOVQ       CX, R8
-	MOVQ       depth+64(FP), R9
+	MOVQ         AX, DI
+	MOVQ         cStride+32(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip3
+	VBROADCASTSS (DI), Y0
+	VBROADCASTSS (DI), Y1
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), DI
+	MOVQ CX, R8
+	MOVQ depth+72(FP), R9
+
+repeat4:
 	VMOVUPS      (R8), Y2
 	VMOVUPS      32(R8), Y3
 	VBROADCASTSS (DI), Y4
@@ -1319,43 +1558,55 @@ repeat3:
 	ADDQ         DX, DI
 	ADDQ         BX, R8
 	DECQ         R9
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JNZ          skip5
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Y2
 	VADDPS       Y2, Y0, Y0
 	VMOVUPS      32(DI), Y2
 	VADDPS       Y2, Y1, Y1
-	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Y0, (DI)
-	VMOVUPS      Y1, 32(DI)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), DI
-	LEAQ         (CX)(DI*4), CX
-	SUBQ         $0x10, SI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, DI
+	MOVQ    cStride+32(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Y0, (DI)
+	VMOVUPS Y1, 32(DI)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), DI
+	LEAQ    (CX)(DI*4), CX
+	SUBQ    $0x10, SI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, SI
 	TESTQ        SI, SI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, SI
-	MOVQ         cStride+24(FP), DI
+	MOVQ         cStride+32(FP), DI
 	SHLQ         $0x02, DI
 	PREFETCHT0   (SI)
 	VXORPS       Y1, Y1, Y1
 	VXORPS       Y2, Y2, Y2
-	MOVQ         a+8(FP), SI
-	MOVQ         depth+64(FP), DI
+	MOVQ         start+24(FP), SI
+	TESTQ        SI, SI
+	JZ           skip7
+	VBROADCASTSS (SI), Y1
+	VBROADCASTSS (SI), Y2
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), SI
+	MOVQ depth+72(FP), DI
+
+repeat8:
 	VMOVUPS      (CX), Y3
 	VMASKMOVPS   32(CX), Y0, Y4
 	VBROADCASTSS (SI), Y5
@@ -1364,56 +1615,70 @@ repeat5:
 	ADDQ         DX, SI
 	ADDQ         BX, CX
 	DECQ         DI
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Y3
 	VADDPS       Y3, Y1, Y1
 	VMASKMOVPS   32(CX), Y0, Y3
 	VADDPS       Y3, Y2, Y2
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Y1, (AX)
-	VMASKMOVPS   Y2, Y0, 32(AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMOVUPS    Y1, (AX)
+	VMASKMOVPS Y2, Y0, 32(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile2x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile2x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile2x16AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile2x16AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x10, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VBROADCASTSS 4(R8), Y3
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Y4
 	VMOVUPS      32(R9), Y5
 	VBROADCASTSS (R8), Y6
@@ -1425,9 +1690,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Y4
 	VADDPS       Y4, Y0, Y0
@@ -1438,30 +1706,32 @@ repeat3:
 	VADDPS       Y4, Y2, Y2
 	VMOVUPS      32(R8), Y4
 	VADDPS       Y4, Y3, Y3
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Y0, (R8)
-	VMOVUPS      Y1, 32(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Y2, (R8)
-	VMOVUPS      Y3, 32(R8)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x10, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    R9, R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y3, 32(R8)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x10, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	ADDQ         R8, DI
@@ -1470,10 +1740,19 @@ done2:
 	VXORPS       Y2, Y2, Y2
 	VXORPS       Y3, Y3, Y3
 	VXORPS       Y4, Y4, Y4
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VBROADCASTSS 4(DI), Y4
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Y5
 	VMASKMOVPS   32(CX), Y0, Y6
 	VBROADCASTSS (DI), Y7
@@ -1485,9 +1764,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Y5
 	VADDPS       Y5, Y1, Y1
@@ -1498,55 +1780,68 @@ repeat5:
 	VADDPS       Y5, Y3, Y3
 	VMASKMOVPS   32(CX), Y0, Y5
 	VADDPS       Y5, Y4, Y4
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Y1, (AX)
-	VMASKMOVPS   Y2, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y3, (AX)
-	VMASKMOVPS   Y4, Y0, 32(AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMOVUPS    Y1, (AX)
+	VMASKMOVPS Y2, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y3, (AX)
+	VMASKMOVPS Y4, Y0, 32(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile3x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile3x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile3x16AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile3x16AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x10, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Y0
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS 4(R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	VBROADCASTSS 8(R8), Y4
+	VBROADCASTSS 8(R8), Y5
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Y6
 	VMOVUPS      32(R9), Y7
 	VBROADCASTSS (R8), Y8
@@ -1561,9 +1856,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Y6
 	VADDPS       Y6, Y0, Y0
@@ -1579,33 +1877,35 @@ repeat3:
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      32(R8), Y6
 	VADDPS       Y6, Y5, Y5
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Y0, (R8)
-	VMOVUPS      Y1, 32(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Y2, (R8)
-	VMOVUPS      Y3, 32(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Y4, (R8)
-	VMOVUPS      Y5, 32(R8)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x10, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Y0, (R8)
+	VMOVUPS Y1, 32(R8)
+	ADDQ    R9, R8
+	VMOVUPS Y2, (R8)
+	VMOVUPS Y3, 32(R8)
+	ADDQ    R9, R8
+	VMOVUPS Y4, (R8)
+	VMOVUPS Y5, 32(R8)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x10, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	ADDQ         R8, DI
@@ -1618,10 +1918,21 @@ done2:
 	VXORPS       Y4, Y4, Y4
 	VXORPS       Y5, Y5, Y5
 	VXORPS       Y6, Y6, Y6
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Y1
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VBROADCASTSS 4(DI), Y4
+	VBROADCASTSS 8(DI), Y5
+	VBROADCASTSS 8(DI), Y6
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Y7
 	VMASKMOVPS   32(CX), Y0, Y8
 	VBROADCASTSS (DI), Y9
@@ -1636,9 +1947,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Y7
 	VADDPS       Y7, Y1, Y1
@@ -1654,63 +1968,78 @@ repeat5:
 	VADDPS       Y7, Y5, Y5
 	VMASKMOVPS   32(CX), Y0, Y7
 	VADDPS       Y7, Y6, Y6
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Y1, (AX)
-	VMASKMOVPS   Y2, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y3, (AX)
-	VMASKMOVPS   Y4, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y5, (AX)
-	VMASKMOVPS   Y6, Y0, 32(AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMOVUPS    Y1, (AX)
+	VMASKMOVPS Y2, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y3, (AX)
+	VMASKMOVPS Y4, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y5, (AX)
+	VMASKMOVPS Y6, Y0, 32(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile4x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile4x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile4x16AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile4x16AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x10, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Y0
+	VBROADCASTSS (R9), Y1
+	VBROADCASTSS 4(R9), Y2
+	VBROADCASTSS 4(R9), Y3
+	VBROADCASTSS 8(R9), Y4
+	VBROADCASTSS 8(R9), Y5
+	VBROADCASTSS 12(R9), Y6
+	VBROADCASTSS 12(R9), Y7
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Y8
 	VMOVUPS      32(R10), Y9
 	VBROADCASTSS (R9), Y10
@@ -1728,9 +2057,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Y8
 	VADDPS       Y8, Y0, Y0
@@ -1751,36 +2083,38 @@ repeat3:
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      32(R9), Y8
 	VADDPS       Y8, Y7, Y7
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Y0, (R9)
-	VMOVUPS      Y1, 32(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y2, (R9)
-	VMOVUPS      Y3, 32(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      Y5, 32(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      Y7, 32(R9)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x10, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x10, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	ADDQ         R9, R8
@@ -1797,10 +2131,23 @@ done2:
 	VXORPS       Y6, Y6, Y6
 	VXORPS       Y7, Y7, Y7
 	VXORPS       Y8, Y8, Y8
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	VBROADCASTSS 4(R8), Y4
+	VBROADCASTSS 8(R8), Y5
+	VBROADCASTSS 8(R8), Y6
+	VBROADCASTSS 12(R8), Y7
+	VBROADCASTSS 12(R8), Y8
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Y9
 	VMASKMOVPS   32(CX), Y0, Y10
 	VBROADCASTSS (R8), Y11
@@ -1818,9 +2165,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Y9
 	VADDPS       Y9, Y1, Y1
@@ -1841,70 +2191,87 @@ repeat5:
 	VADDPS       Y9, Y7, Y7
 	VMASKMOVPS   32(CX), Y0, Y9
 	VADDPS       Y9, Y8, Y8
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Y1, (AX)
-	VMASKMOVPS   Y2, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y3, (AX)
-	VMASKMOVPS   Y4, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y5, (AX)
-	VMASKMOVPS   Y6, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y7, (AX)
-	VMASKMOVPS   Y8, Y0, 32(AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMOVUPS    Y1, (AX)
+	VMASKMOVPS Y2, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y3, (AX)
+	VMASKMOVPS Y4, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y5, (AX)
+	VMASKMOVPS Y6, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y7, (AX)
+	VMASKMOVPS Y8, Y0, 32(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile5x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile5x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile5x16AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile5x16AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x10, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	VXORPS     Y8, Y8, Y8
-	VXORPS     Y9, Y9, Y9
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Y0
+	VBROADCASTSS (R9), Y1
+	VBROADCASTSS 4(R9), Y2
+	VBROADCASTSS 4(R9), Y3
+	VBROADCASTSS 8(R9), Y4
+	VBROADCASTSS 8(R9), Y5
+	VBROADCASTSS 12(R9), Y6
+	VBROADCASTSS 12(R9), Y7
+	VBROADCASTSS 16(R9), Y8
+	VBROADCASTSS 16(R9), Y9
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Y10
 	VMOVUPS      32(R10), Y11
 	VBROADCASTSS (R9), Y12
@@ -1925,9 +2292,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Y10
 	VADDPS       Y10, Y0, Y0
@@ -1953,39 +2323,41 @@ repeat3:
 	VADDPS       Y10, Y8, Y8
 	VMOVUPS      32(R9), Y10
 	VADDPS       Y10, Y9, Y9
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Y0, (R9)
-	VMOVUPS      Y1, 32(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y2, (R9)
-	VMOVUPS      Y3, 32(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y4, (R9)
-	VMOVUPS      Y5, 32(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y6, (R9)
-	VMOVUPS      Y7, 32(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Y8, (R9)
-	VMOVUPS      Y9, 32(R9)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x10, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Y0, (R9)
+	VMOVUPS Y1, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y2, (R9)
+	VMOVUPS Y3, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y4, (R9)
+	VMOVUPS Y5, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y6, (R9)
+	VMOVUPS Y7, 32(R9)
+	ADDQ    R10, R9
+	VMOVUPS Y8, (R9)
+	VMOVUPS Y9, 32(R9)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x10, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	ADDQ         R9, R8
@@ -2006,10 +2378,25 @@ done2:
 	VXORPS       Y8, Y8, Y8
 	VXORPS       Y9, Y9, Y9
 	VXORPS       Y10, Y10, Y10
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Y1
+	VBROADCASTSS (R8), Y2
+	VBROADCASTSS 4(R8), Y3
+	VBROADCASTSS 4(R8), Y4
+	VBROADCASTSS 8(R8), Y5
+	VBROADCASTSS 8(R8), Y6
+	VBROADCASTSS 12(R8), Y7
+	VBROADCASTSS 12(R8), Y8
+	VBROADCASTSS 16(R8), Y9
+	VBROADCASTSS 16(R8), Y10
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Y11
 	VMASKMOVPS   32(CX), Y0, Y12
 	VBROADCASTSS (R8), Y13
@@ -2030,9 +2417,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Y11
 	VADDPS       Y11, Y1, Y1
@@ -2058,78 +2448,97 @@ repeat5:
 	VADDPS       Y11, Y9, Y9
 	VMASKMOVPS   32(CX), Y0, Y11
 	VADDPS       Y11, Y10, Y10
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Y1, (AX)
-	VMASKMOVPS   Y2, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y3, (AX)
-	VMASKMOVPS   Y4, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y5, (AX)
-	VMASKMOVPS   Y6, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y7, (AX)
-	VMASKMOVPS   Y8, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y9, (AX)
-	VMASKMOVPS   Y10, Y0, 32(AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMOVUPS    Y1, (AX)
+	VMASKMOVPS Y2, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y3, (AX)
+	VMASKMOVPS Y4, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y5, (AX)
+	VMASKMOVPS Y6, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y7, (AX)
+	VMASKMOVPS Y8, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y9, (AX)
+	VMASKMOVPS Y10, Y0, 32(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile6x16AVX2(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile6x16AVX2(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·tile6x16AVX2(SB), NOSPLIT, $0-80
+TEXT ·tile6x16AVX2(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x10, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	VXORPS     Y0, Y0, Y0
-	VXORPS     Y1, Y1, Y1
-	VXORPS     Y2, Y2, Y2
-	VXORPS     Y3, Y3, Y3
-	VXORPS     Y4, Y4, Y4
-	VXORPS     Y5, Y5, Y5
-	VXORPS     Y6, Y6, Y6
-	VXORPS     Y7, Y7, Y7
-	VXORPS     Y8, Y8, Y8
-	VXORPS     Y9, Y9, Y9
-	VXORPS     Y10, Y10, Y10
-	VXORPS     Y11, Y11, Y11
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Y0
+	VBROADCASTSS (R10), Y1
+	VBROADCASTSS 4(R10), Y2
+	VBROADCASTSS 4(R10), Y3
+	VBROADCASTSS 8(R10), Y4
+	VBROADCASTSS 8(R10), Y5
+	VBROADCASTSS 12(R10), Y6
+	VBROADCASTSS 12(R10), Y7
+	VBROADCASTSS 16(R10), Y8
+	VBROADCASTSS 16(R10), Y9
+	VBROADCASTSS 20(R10), Y10
+	VBROADCASTSS 20(R10), Y11
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Y12
 	VMOVUPS      32(R11), Y13
 	VBROADCASTSS (R10), Y14
@@ -2153,9 +2562,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Y12
 	VADDPS       Y12, Y0, Y0
@@ -2186,42 +2598,44 @@ repeat3:
 	VADDPS       Y12, Y10, Y10
 	VMOVUPS      32(R10), Y12
 	VADDPS       Y12, Y11, Y11
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Y0, (R10)
-	VMOVUPS      Y1, 32(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y2, (R10)
-	VMOVUPS      Y3, 32(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y4, (R10)
-	VMOVUPS      Y5, 32(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y6, (R10)
-	VMOVUPS      Y7, 32(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y8, (R10)
-	VMOVUPS      Y9, 32(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Y10, (R10)
-	VMOVUPS      Y11, 32(R10)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x10, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Y0, (R10)
+	VMOVUPS Y1, 32(R10)
+	ADDQ    R11, R10
+	VMOVUPS Y2, (R10)
+	VMOVUPS Y3, 32(R10)
+	ADDQ    R11, R10
+	VMOVUPS Y4, (R10)
+	VMOVUPS Y5, 32(R10)
+	ADDQ    R11, R10
+	VMOVUPS Y6, (R10)
+	VMOVUPS Y7, 32(R10)
+	ADDQ    R11, R10
+	VMOVUPS Y8, (R10)
+	VMOVUPS Y9, 32(R10)
+	ADDQ    R11, R10
+	VMOVUPS Y10, (R10)
+	VMOVUPS Y11, 32(R10)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x10, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x07, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	ADDQ         R10, R9
@@ -2246,10 +2660,27 @@ done2:
 	VXORPS       Y10, Y10, Y10
 	VXORPS       Y11, Y11, Y11
 	VXORPS       Y12, Y12, Y12
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Y1
+	VBROADCASTSS (R9), Y2
+	VBROADCASTSS 4(R9), Y3
+	VBROADCASTSS 4(R9), Y4
+	VBROADCASTSS 8(R9), Y5
+	VBROADCASTSS 8(R9), Y6
+	VBROADCASTSS 12(R9), Y7
+	VBROADCASTSS 12(R9), Y8
+	VBROADCASTSS 16(R9), Y9
+	VBROADCASTSS 16(R9), Y10
+	VBROADCASTSS 20(R9), Y11
+	VBROADCASTSS 20(R9), Y12
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS      (CX), Y13
 	VMASKMOVPS   32(CX), Y0, Y14
 	VBROADCASTSS (R9), Y15
@@ -2273,9 +2704,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Y13
 	VADDPS       Y13, Y1, Y1
@@ -2306,27 +2740,29 @@ repeat5:
 	VADDPS       Y13, Y11, Y11
 	VMASKMOVPS   32(CX), Y0, Y13
 	VADDPS       Y13, Y12, Y12
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Y1, (AX)
-	VMASKMOVPS   Y2, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y3, (AX)
-	VMASKMOVPS   Y4, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y5, (AX)
-	VMASKMOVPS   Y6, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y7, (AX)
-	VMASKMOVPS   Y8, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y9, (AX)
-	VMASKMOVPS   Y10, Y0, 32(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Y11, (AX)
-	VMASKMOVPS   Y12, Y0, 32(AX)
 
-skip4:
+skip9:
+	MOVQ       cStride+32(FP), CX
+	SHLQ       $0x02, CX
+	VMOVUPS    Y1, (AX)
+	VMASKMOVPS Y2, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y3, (AX)
+	VMASKMOVPS Y4, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y5, (AX)
+	VMASKMOVPS Y6, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y7, (AX)
+	VMASKMOVPS Y8, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y9, (AX)
+	VMASKMOVPS Y10, Y0, 32(AX)
+	ADDQ       CX, AX
+	VMOVUPS    Y11, (AX)
+	VMASKMOVPS Y12, Y0, 32(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -3035,10 +3471,92 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x08, DX
+	SUBQ     $0x10, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Y0
+	VMOVUPS      32(CX)(BX*4), Y2
+	VBROADCASTSS x7fffffff<>+0(SB), Y1
+	VBROADCASTSS x7fffffff<>+0(SB), Y3
+	VANDPS       Y1, Y0, Y1
+	VANDPS       Y3, Y2, Y3
+	VXORPS       Y1, Y0, Y0
+	VXORPS       Y3, Y2, Y2
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y3, Y3, Y4
+	VBROADCASTSS x41a00000<>+0(SB), Y3
+	VBROADCASTSS x41a00000<>+0(SB), Y5
+	VMINPS       Y1, Y3, Y1
+	VMINPS       Y4, Y5, Y5
+	VBROADCASTSS x4b40007f<>+0(SB), Y3
+	VBROADCASTSS x4b40007f<>+0(SB), Y6
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y4
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y7
+	VFMADD231PS  Y1, Y4, Y3
+	VFMADD231PS  Y5, Y7, Y6
+	VBROADCASTSS x4b40007f<>+0(SB), Y4
+	VBROADCASTSS x4b40007f<>+0(SB), Y7
+	VSUBPS       Y4, Y3, Y4
+	VSUBPS       Y7, Y6, Y7
+	VPSLLD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y6, Y8
+	VBROADCASTSS x3f317218<>+0(SB), Y6
+	VBROADCASTSS x3f317218<>+0(SB), Y9
+	VFNMADD231PS Y4, Y6, Y1
+	VFNMADD231PS Y7, Y9, Y5
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y6
+	VSUBPS       Y4, Y3, Y4
+	VSUBPS       Y6, Y8, Y9
+	VBROADCASTSS x39500d01<>+0(SB), Y6
+	VBROADCASTSS x39500d01<>+0(SB), Y10
+	VBROADCASTSS x3ab60b61<>+0(SB), Y7
+	VBROADCASTSS x3ab60b61<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VBROADCASTSS x3c088889<>+0(SB), Y6
+	VBROADCASTSS x3c088889<>+0(SB), Y10
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y11, Y5, Y10
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y7
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y10
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y11, Y5, Y10
+	VBROADCASTSS x3f000000<>+0(SB), Y7
+	VBROADCASTSS x3f000000<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VMULPS       Y1, Y1, Y6
+	VMULPS       Y5, Y5, Y10
+	VFMADD231PS  Y6, Y7, Y1
+	VFMADD231PS  Y10, Y11, Y5
+	VFMADD231PS  Y3, Y1, Y4
+	VFMADD231PS  Y8, Y5, Y9
+	VBROADCASTSS x40000000<>+0(SB), Y1
+	VBROADCASTSS x40000000<>+0(SB), Y3
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y3, Y9, Y3
+	VDIVPS       Y1, Y4, Y1
+	VDIVPS       Y3, Y9, Y3
+	VORPS        Y1, Y0, Y0
+	VORPS        Y3, Y2, Y1
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x10, DX
+	SUBQ $0x08, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Y0
 	VBROADCASTSS x7fffffff<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
@@ -3077,12 +3595,12 @@ loop1:
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x08, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
@@ -3123,7 +3641,7 @@ done2:
 	VORPS        Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -3172,10 +3690,84 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x08, DX
+	SUBQ     $0x10, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Y0
+	VMOVUPS      32(CX)(BX*4), Y2
+	VBROADCASTSS x42b20000<>+0(SB), Y1
+	VBROADCASTSS x42b20000<>+0(SB), Y3
+	VMINPS       Y0, Y1, Y0
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS xc2af0000<>+0(SB), Y1
+	VBROADCASTSS xc2af0000<>+0(SB), Y3
+	VMAXPS       Y0, Y1, Y0
+	VMAXPS       Y2, Y3, Y3
+	VBROADCASTSS x4b40007e<>+0(SB), Y1
+	VBROADCASTSS x4b40007e<>+0(SB), Y4
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y0, Y2, Y1
+	VFMADD231PS  Y3, Y5, Y4
+	VBROADCASTSS x4b40007e<>+0(SB), Y2
+	VBROADCASTSS x4b40007e<>+0(SB), Y5
+	VSUBPS       Y2, Y1, Y2
+	VSUBPS       Y5, Y4, Y5
+	VPSLLD       $0x17, Y1, Y1
+	VPSLLD       $0x17, Y4, Y6
+	VBROADCASTSS x3f318000<>+0(SB), Y4
+	VBROADCASTSS x3f318000<>+0(SB), Y7
+	VFNMADD231PS Y2, Y4, Y0
+	VFNMADD231PS Y5, Y7, Y3
+	VBROADCASTSS xb95e8083<>+0(SB), Y4
+	VBROADCASTSS xb95e8083<>+0(SB), Y7
+	VFNMADD231PS Y2, Y4, Y0
+	VFNMADD231PS Y5, Y7, Y3
+	VBROADCASTSS x40000000<>+0(SB), Y2
+	VBROADCASTSS x40000000<>+0(SB), Y7
+	VBROADCASTSS x39500d01<>+0(SB), Y4
+	VBROADCASTSS x39500d01<>+0(SB), Y8
+	VBROADCASTSS x3ab60b61<>+0(SB), Y5
+	VBROADCASTSS x3ab60b61<>+0(SB), Y9
+	VFMADD231PS  Y4, Y0, Y5
+	VFMADD231PS  Y8, Y3, Y9
+	VBROADCASTSS x3c088889<>+0(SB), Y4
+	VBROADCASTSS x3c088889<>+0(SB), Y8
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y9, Y3, Y8
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y5
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y9
+	VFMADD231PS  Y4, Y0, Y5
+	VFMADD231PS  Y8, Y3, Y9
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y4
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y8
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y9, Y3, Y8
+	VBROADCASTSS x3f000000<>+0(SB), Y5
+	VBROADCASTSS x3f000000<>+0(SB), Y9
+	VFMADD231PS  Y4, Y0, Y5
+	VFMADD231PS  Y8, Y3, Y9
+	VMULPS       Y0, Y0, Y4
+	VMULPS       Y3, Y3, Y8
+	VFMADD231PS  Y4, Y5, Y0
+	VFMADD231PS  Y8, Y9, Y3
+	VFMADD231PS  Y2, Y0, Y2
+	VFMADD231PS  Y7, Y3, Y7
+	VMULPS       Y2, Y1, Y0
+	VMULPS       Y7, Y6, Y1
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x10, DX
+	SUBQ $0x08, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Y0
 	VBROADCASTSS x42b20000<>+0(SB), Y1
 	VMINPS       Y0, Y1, Y0
@@ -3210,12 +3802,12 @@ loop1:
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x08, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
@@ -3252,7 +3844,7 @@ done2:
 	VMULPS       Y3, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -3280,10 +3872,94 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x08, DX
+	SUBQ     $0x10, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Y0
+	VMOVUPS      32(CX)(BX*4), Y2
+	VBROADCASTSS x80000000<>+0(SB), Y1
+	VBROADCASTSS x80000000<>+0(SB), Y3
+	VXORPS       Y1, Y0, Y0
+	VXORPS       Y3, Y2, Y2
+	VBROADCASTSS x42b20000<>+0(SB), Y1
+	VBROADCASTSS x42b20000<>+0(SB), Y3
+	VMINPS       Y0, Y1, Y0
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS xc2af0000<>+0(SB), Y1
+	VBROADCASTSS xc2af0000<>+0(SB), Y3
+	VMAXPS       Y0, Y1, Y0
+	VMAXPS       Y2, Y3, Y3
+	VBROADCASTSS x4b40007e<>+0(SB), Y1
+	VBROADCASTSS x4b40007e<>+0(SB), Y4
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y0, Y2, Y1
+	VFMADD231PS  Y3, Y5, Y4
+	VBROADCASTSS x4b40007e<>+0(SB), Y2
+	VBROADCASTSS x4b40007e<>+0(SB), Y5
+	VSUBPS       Y2, Y1, Y2
+	VSUBPS       Y5, Y4, Y5
+	VPSLLD       $0x17, Y1, Y1
+	VPSLLD       $0x17, Y4, Y6
+	VBROADCASTSS x3f318000<>+0(SB), Y4
+	VBROADCASTSS x3f318000<>+0(SB), Y7
+	VFNMADD231PS Y2, Y4, Y0
+	VFNMADD231PS Y5, Y7, Y3
+	VBROADCASTSS xb95e8083<>+0(SB), Y4
+	VBROADCASTSS xb95e8083<>+0(SB), Y7
+	VFNMADD231PS Y2, Y4, Y0
+	VFNMADD231PS Y5, Y7, Y3
+	VBROADCASTSS x40000000<>+0(SB), Y2
+	VBROADCASTSS x40000000<>+0(SB), Y7
+	VBROADCASTSS x39500d01<>+0(SB), Y4
+	VBROADCASTSS x39500d01<>+0(SB), Y8
+	VBROADCASTSS x3ab60b61<>+0(SB), Y5
+	VBROADCASTSS x3ab60b61<>+0(SB), Y9
+	VFMADD231PS  Y4, Y0, Y5
+	VFMADD231PS  Y8, Y3, Y9
+	VBROADCASTSS x3c088889<>+0(SB), Y4
+	VBROADCASTSS x3c088889<>+0(SB), Y8
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y9, Y3, Y8
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y5
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y9
+	VFMADD231PS  Y4, Y0, Y5
+	VFMADD231PS  Y8, Y3, Y9
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y4
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y8
+	VFMADD231PS  Y5, Y0, Y4
+	VFMADD231PS  Y9, Y3, Y8
+	VBROADCASTSS x3f000000<>+0(SB), Y5
+	VBROADCASTSS x3f000000<>+0(SB), Y9
+	VFMADD231PS  Y4, Y0, Y5
+	VFMADD231PS  Y8, Y3, Y9
+	VMULPS       Y0, Y0, Y4
+	VMULPS       Y3, Y3, Y8
+	VFMADD231PS  Y4, Y5, Y0
+	VFMADD231PS  Y8, Y9, Y3
+	VFMADD231PS  Y2, Y0, Y2
+	VFMADD231PS  Y7, Y3, Y7
+	VMULPS       Y2, Y1, Y0
+	VMULPS       Y7, Y6, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VADDPS       Y0, Y1, Y0
+	VADDPS       Y2, Y3, Y2
+	VDIVPS       Y0, Y1, Y0
+	VDIVPS       Y2, Y3, Y1
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x10, DX
+	SUBQ $0x08, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Y0
 	VBROADCASTSS x80000000<>+0(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -3323,12 +3999,12 @@ loop1:
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x08, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
@@ -3370,7 +4046,7 @@ done2:
 	VDIVPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -3386,10 +4062,130 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x08, DX
+	SUBQ     $0x10, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Y0
+	VMOVUPS      32(CX)(BX*4), Y2
+	VBROADCASTSS x80000000<>+0(SB), Y1
+	VBROADCASTSS x80000000<>+0(SB), Y3
+	VORPS        Y1, Y0, Y1
+	VORPS        Y3, Y2, Y4
+	VBROADCASTSS x42b20000<>+0(SB), Y3
+	VBROADCASTSS x42b20000<>+0(SB), Y5
+	VMINPS       Y1, Y3, Y1
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS xc2af0000<>+0(SB), Y3
+	VBROADCASTSS xc2af0000<>+0(SB), Y5
+	VMAXPS       Y1, Y3, Y1
+	VMAXPS       Y4, Y5, Y5
+	VBROADCASTSS x4b40007e<>+0(SB), Y3
+	VBROADCASTSS x4b40007e<>+0(SB), Y6
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y4
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y7
+	VFMADD231PS  Y1, Y4, Y3
+	VFMADD231PS  Y5, Y7, Y6
+	VBROADCASTSS x4b40007e<>+0(SB), Y4
+	VBROADCASTSS x4b40007e<>+0(SB), Y7
+	VSUBPS       Y4, Y3, Y4
+	VSUBPS       Y7, Y6, Y7
+	VPSLLD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y6, Y8
+	VBROADCASTSS x3f318000<>+0(SB), Y6
+	VBROADCASTSS x3f318000<>+0(SB), Y9
+	VFNMADD231PS Y4, Y6, Y1
+	VFNMADD231PS Y7, Y9, Y5
+	VBROADCASTSS xb95e8083<>+0(SB), Y6
+	VBROADCASTSS xb95e8083<>+0(SB), Y9
+	VFNMADD231PS Y4, Y6, Y1
+	VFNMADD231PS Y7, Y9, Y5
+	VBROADCASTSS x40000000<>+0(SB), Y4
+	VBROADCASTSS x40000000<>+0(SB), Y9
+	VBROADCASTSS x39500d01<>+0(SB), Y6
+	VBROADCASTSS x39500d01<>+0(SB), Y10
+	VBROADCASTSS x3ab60b61<>+0(SB), Y7
+	VBROADCASTSS x3ab60b61<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VBROADCASTSS x3c088889<>+0(SB), Y6
+	VBROADCASTSS x3c088889<>+0(SB), Y10
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y11, Y5, Y10
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y7
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y10
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y11, Y5, Y10
+	VBROADCASTSS x3f000000<>+0(SB), Y7
+	VBROADCASTSS x3f000000<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VMULPS       Y1, Y1, Y6
+	VMULPS       Y5, Y5, Y10
+	VFMADD231PS  Y6, Y7, Y1
+	VFMADD231PS  Y10, Y11, Y5
+	VFMADD231PS  Y4, Y1, Y4
+	VFMADD231PS  Y9, Y5, Y9
+	VMULPS       Y4, Y3, Y1
+	VMULPS       Y9, Y8, Y4
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y5, Y5, Y5
+	VMAXPS       Y0, Y3, Y0
+	VMAXPS       Y2, Y5, Y3
+	VBROADCASTSS x40000000<>+0(SB), Y2
+	VBROADCASTSS x40000000<>+0(SB), Y5
+	VADDPS       Y2, Y1, Y2
+	VADDPS       Y5, Y4, Y5
+	VDIVPS       Y2, Y1, Y1
+	VDIVPS       Y5, Y4, Y6
+	VMULPS       Y1, Y1, Y2
+	VMULPS       Y6, Y6, Y7
+	VBROADCASTSS x3e1d89d9<>+0(SB), Y4
+	VBROADCASTSS x3e1d89d9<>+0(SB), Y8
+	VBROADCASTSS x3e3a2e8c<>+0(SB), Y5
+	VBROADCASTSS x3e3a2e8c<>+0(SB), Y9
+	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y8, Y7, Y9
+	VBROADCASTSS x3e638e39<>+0(SB), Y4
+	VBROADCASTSS x3e638e39<>+0(SB), Y8
+	VFMADD231PS  Y5, Y2, Y4
+	VFMADD231PS  Y9, Y7, Y8
+	VBROADCASTSS x3e924925<>+0(SB), Y5
+	VBROADCASTSS x3e924925<>+0(SB), Y9
+	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y8, Y7, Y9
+	VBROADCASTSS x3ecccccd<>+0(SB), Y4
+	VBROADCASTSS x3ecccccd<>+0(SB), Y8
+	VFMADD231PS  Y5, Y2, Y4
+	VFMADD231PS  Y9, Y7, Y8
+	VBROADCASTSS x3f2aaaab<>+0(SB), Y5
+	VBROADCASTSS x3f2aaaab<>+0(SB), Y9
+	VFMADD231PS  Y4, Y2, Y5
+	VFMADD231PS  Y8, Y7, Y9
+	VBROADCASTSS x40000000<>+0(SB), Y4
+	VBROADCASTSS x40000000<>+0(SB), Y8
+	VFMADD231PS  Y5, Y2, Y4
+	VFMADD231PS  Y9, Y7, Y8
+	VMULPS       Y4, Y1, Y1
+	VMULPS       Y8, Y6, Y2
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y2, Y3, Y1
+	VMOVUPS      Y0, (AX)(BX*4)
+	VMOVUPS      Y1, 32(AX)(BX*4)
+	ADDQ         $0x10, BX
+	SUBQ         $0x10, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x10, DX
+	SUBQ $0x08, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Y0
 	VBROADCASTSS x80000000<>+0(SB), Y1
 	VORPS        Y1, Y0, Y1
@@ -3447,12 +4243,12 @@ loop1:
 	VMOVUPS      Y0, (AX)(BX*4)
 	ADDQ         $0x08, BX
 	SUBQ         $0x08, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x08, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
@@ -3512,7 +4308,7 @@ done2:
 	VADDPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -3543,22 +4339,40 @@ TEXT ·reluAVX2(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x08, DX
+	SUBQ     $0x10, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS (CX)(BX*4), Y0
+	VMOVUPS 32(CX)(BX*4), Y2
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y3, Y3, Y3
+	VMAXPS  Y0, Y1, Y0
+	VMAXPS  Y2, Y3, Y1
+	VMOVUPS Y0, (AX)(BX*4)
+	VMOVUPS Y1, 32(AX)(BX*4)
+	ADDQ    $0x10, BX
+	SUBQ    $0x10, DX
+	JGE     loop1
+
+done2:
+	ADDQ $0x10, DX
+	SUBQ $0x08, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS (CX)(BX*4), Y0
 	VXORPS  Y1, Y1, Y1
 	VMAXPS  Y0, Y1, Y0
 	VMOVUPS Y0, (AX)(BX*4)
 	ADDQ    $0x08, BX
 	SUBQ    $0x08, DX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ         $0x08, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Y0
 	VPCMPGTD     lanes<>+0(SB), Y0, Y0
@@ -3567,126 +4381,665 @@ done2:
 	VMAXPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func langevinAVX2(e []float32, v []float32, force []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+// func noisyTanhAVX2(u []float32, y []float32, mean []float32, noise []float32, sd float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·langevinAVX2(SB), NOSPLIT, $0-152
+TEXT ·noisyTanhAVX2(SB), NOSPLIT, $0-100
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     u_base+0(FP), AX
+	MOVQ     y_base+24(FP), CX
+	MOVQ     mean_base+48(FP), DX
+	MOVQ     noise_base+72(FP), BX
+	MOVQ     u_len+8(FP), SI
+	XORL     DI, DI
+	SUBQ     $0x10, SI
+	JLT      done2
+
+loop1:
+	VMOVUPS      (DX)(DI*4), Y0
+	VMOVUPS      32(DX)(DI*4), Y3
+	VBROADCASTSS sd+96(FP), Y1
+	VBROADCASTSS sd+96(FP), Y4
+	VMOVUPS      (BX)(DI*4), Y2
+	VMOVUPS      32(BX)(DI*4), Y5
+	VFMADD231PS  Y1, Y2, Y0
+	VFMADD231PS  Y4, Y5, Y3
+	VMOVUPS      Y0, (CX)(DI*4)
+	VMOVUPS      Y3, 32(CX)(DI*4)
+	VBROADCASTSS x7fffffff<>+0(SB), Y1
+	VBROADCASTSS x7fffffff<>+0(SB), Y2
+	VANDPS       Y1, Y0, Y1
+	VANDPS       Y2, Y3, Y2
+	VXORPS       Y1, Y0, Y0
+	VXORPS       Y2, Y3, Y3
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y2, Y2, Y4
+	VBROADCASTSS x41a00000<>+0(SB), Y2
+	VBROADCASTSS x41a00000<>+0(SB), Y5
+	VMINPS       Y1, Y2, Y1
+	VMINPS       Y4, Y5, Y5
+	VBROADCASTSS x4b40007f<>+0(SB), Y2
+	VBROADCASTSS x4b40007f<>+0(SB), Y6
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y4
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y7
+	VFMADD231PS  Y1, Y4, Y2
+	VFMADD231PS  Y5, Y7, Y6
+	VBROADCASTSS x4b40007f<>+0(SB), Y4
+	VBROADCASTSS x4b40007f<>+0(SB), Y7
+	VSUBPS       Y4, Y2, Y4
+	VSUBPS       Y7, Y6, Y7
+	VPSLLD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y6, Y8
+	VBROADCASTSS x3f317218<>+0(SB), Y6
+	VBROADCASTSS x3f317218<>+0(SB), Y9
+	VFNMADD231PS Y4, Y6, Y1
+	VFNMADD231PS Y7, Y9, Y5
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y6
+	VSUBPS       Y4, Y2, Y4
+	VSUBPS       Y6, Y8, Y9
+	VBROADCASTSS x39500d01<>+0(SB), Y6
+	VBROADCASTSS x39500d01<>+0(SB), Y10
+	VBROADCASTSS x3ab60b61<>+0(SB), Y7
+	VBROADCASTSS x3ab60b61<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VBROADCASTSS x3c088889<>+0(SB), Y6
+	VBROADCASTSS x3c088889<>+0(SB), Y10
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y11, Y5, Y10
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y7
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y10
+	VFMADD231PS  Y7, Y1, Y6
+	VFMADD231PS  Y11, Y5, Y10
+	VBROADCASTSS x3f000000<>+0(SB), Y7
+	VBROADCASTSS x3f000000<>+0(SB), Y11
+	VFMADD231PS  Y6, Y1, Y7
+	VFMADD231PS  Y10, Y5, Y11
+	VMULPS       Y1, Y1, Y6
+	VMULPS       Y5, Y5, Y10
+	VFMADD231PS  Y6, Y7, Y1
+	VFMADD231PS  Y10, Y11, Y5
+	VFMADD231PS  Y2, Y1, Y4
+	VFMADD231PS  Y8, Y5, Y9
+	VBROADCASTSS x40000000<>+0(SB), Y1
+	VBROADCASTSS x40000000<>+0(SB), Y2
+	VADDPS       Y1, Y4, Y1
+	VADDPS       Y2, Y9, Y2
+	VDIVPS       Y1, Y4, Y1
+	VDIVPS       Y2, Y9, Y2
+	VORPS        Y1, Y0, Y0
+	VORPS        Y2, Y3, Y1
+	VMOVUPS      Y0, (AX)(DI*4)
+	VMOVUPS      Y1, 32(AX)(DI*4)
+	ADDQ         $0x10, DI
+	SUBQ         $0x10, SI
+	JGE          loop1
+
+done2:
+	ADDQ $0x10, SI
+	SUBQ $0x08, SI
+	JLT  done4
+
+loop3:
+	VMOVUPS      (DX)(DI*4), Y0
+	VBROADCASTSS sd+96(FP), Y1
+	VMOVUPS      (BX)(DI*4), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VMOVUPS      Y0, (CX)(DI*4)
+	VBROADCASTSS x7fffffff<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VBROADCASTSS x41a00000<>+0(SB), Y2
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS x4b40007f<>+0(SB), Y2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VBROADCASTSS x4b40007f<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VBROADCASTSS x3f317218<>+0(SB), Y4
+	VFNMADD231PS Y3, Y4, Y1
+	VBROADCASTSS x3f800000<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y3
+	VBROADCASTSS x39500d01<>+0(SB), Y4
+	VBROADCASTSS x3ab60b61<>+0(SB), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VBROADCASTSS x3c088889<>+0(SB), Y4
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y4
+	VFMADD231PS  Y5, Y1, Y4
+	VBROADCASTSS x3f000000<>+0(SB), Y5
+	VFMADD231PS  Y4, Y1, Y5
+	VMULPS       Y1, Y1, Y4
+	VFMADD231PS  Y4, Y5, Y1
+	VFMADD231PS  Y2, Y1, Y3
+	VBROADCASTSS x40000000<>+0(SB), Y1
+	VADDPS       Y1, Y3, Y1
+	VDIVPS       Y1, Y3, Y1
+	VORPS        Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(DI*4)
+	ADDQ         $0x08, DI
+	SUBQ         $0x08, SI
+	JGE          loop3
+
+done4:
+	ADDQ         $0x08, SI
+	TESTQ        SI, SI
+	JZ           skip5
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (DX)(DI*4), Y0, Y1
+	VBROADCASTSS sd+96(FP), Y2
+	VMASKMOVPS   (BX)(DI*4), Y0, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(DI*4)
+	VBROADCASTSS x7fffffff<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y1
+	VADDPS       Y2, Y2, Y2
+	VBROADCASTSS x41a00000<>+0(SB), Y3
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS x4b40007f<>+0(SB), Y3
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Y4
+	VFMADD231PS  Y2, Y4, Y3
+	VBROADCASTSS x4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VBROADCASTSS x3f317218<>+0(SB), Y5
+	VFNMADD231PS Y4, Y5, Y2
+	VBROADCASTSS x3f800000<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y4
+	VBROADCASTSS x39500d01<>+0(SB), Y5
+	VBROADCASTSS x3ab60b61<>+0(SB), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VBROADCASTSS x3c088889<>+0(SB), Y5
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS x3d2aaaab<>+0(SB), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Y5
+	VFMADD231PS  Y6, Y2, Y5
+	VBROADCASTSS x3f000000<>+0(SB), Y6
+	VFMADD231PS  Y5, Y2, Y6
+	VMULPS       Y2, Y2, Y5
+	VFMADD231PS  Y5, Y6, Y2
+	VFMADD231PS  Y3, Y2, Y4
+	VBROADCASTSS x40000000<>+0(SB), Y2
+	VADDPS       Y2, Y4, Y2
+	VDIVPS       Y2, Y4, Y2
+	VORPS        Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DI*4)
+
+skip5:
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func scaleColumnsAVX2(m []float32, row []float32, a float32)
+// Requires: AVX, AVX2
+TEXT ·scaleColumnsAVX2(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x08, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS (AX)(SI*4), Y0
+	VMOVUPS (CX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x08, SI
+	SUBQ    $0x08, BX
+	JGE     loop2
+
+done3:
+	ADDQ         $0x08, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y1
+	VMASKMOVPS   (CX)(SI*4), Y0, Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func shiftColumnsAVX2(m []float32, row []float32, a float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·shiftColumnsAVX2(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x08, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Y0
+	VBROADCASTSS a+48(FP), Y1
+	VMOVUPS      (CX)(SI*4), Y2
+	VFMADD231PS  Y1, Y2, Y0
+	VMOVUPS      Y0, (AX)(SI*4)
+	ADDQ         $0x08, SI
+	SUBQ         $0x08, BX
+	JGE          loop2
+
+done3:
+	ADDQ         $0x08, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y1
+	VBROADCASTSS a+48(FP), Y2
+	VMASKMOVPS   (CX)(SI*4), Y0, Y3
+	VFMADD231PS  Y2, Y3, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func columnSumsAVX2(m []float32, row []float32, a float32)
+// Requires: AVX, AVX2
+TEXT ·columnSumsAVX2(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x08, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (AX)(SI*4), Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y0, (CX)(SI*4)
+	ADDQ    $0x08, SI
+	SUBQ    $0x08, BX
+	JGE     loop2
+
+done3:
+	ADDQ         $0x08, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX)(SI*4), Y0, Y1
+	VMASKMOVPS   (AX)(SI*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func columnMaximaAVX2(m []float32, row []float32, a float32)
+// Requires: AVX, AVX2
+TEXT ·columnMaximaAVX2(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x08, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (AX)(SI*4), Y1
+	VMAXPS  Y0, Y1, Y0
+	VMOVUPS Y0, (CX)(SI*4)
+	ADDQ    $0x08, SI
+	SUBQ    $0x08, BX
+	JGE     loop2
+
+done3:
+	ADDQ         $0x08, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (CX)(SI*4), Y0, Y1
+	VMASKMOVPS   (AX)(SI*4), Y0, Y2
+	VMAXPS       Y1, Y2, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func columnSquaresAVX2(m []float32, row []float32, a float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·columnSquaresAVX2(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x08, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Y0
+	VMOVUPS      (CX)(SI*4), Y1
+	VBROADCASTSS a+48(FP), Y2
+	VMULPS       Y0, Y2, Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VMOVUPS      Y1, (CX)(SI*4)
+	ADDQ         $0x08, SI
+	SUBQ         $0x08, BX
+	JGE          loop2
+
+done3:
+	ADDQ         $0x08, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     lanes<>+0(SB), Y0, Y0
+	VMASKMOVPS   (AX)(SI*4), Y0, Y1
+	VMASKMOVPS   (CX)(SI*4), Y0, Y2
+	VBROADCASTSS a+48(FP), Y3
+	VMULPS       Y1, Y3, Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VMASKMOVPS   Y2, Y0, (CX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func langevinAVX2(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·langevinAVX2(SB), NOSPLIT, $0-176
 	VLDMXCSR     x00009fff<>+0(SB)
 	MOVQ         e_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
 	MOVQ         force_base+48(FP), DX
-	MOVQ         z_base+72(FP), BX
-	MOVQ         step_base+96(FP), SI
-	MOVQ         jitter_base+120(FP), DI
-	VBROADCASTSS gain+144(FP), Y0
-	VBROADCASTSS keep+148(FP), Y1
+	MOVQ         u_base+72(FP), BX
+	MOVQ         z_base+96(FP), SI
+	MOVQ         step_base+120(FP), DI
+	MOVQ         jitter_base+144(FP), R8
+	VBROADCASTSS gain+168(FP), Y0
+	VBROADCASTSS keep+172(FP), Y1
 	VBROADCASTSS x3f000000<>+0(SB), Y2
-	MOVQ         e_len+8(FP), R8
-	XORL         R9, R9
-	SUBQ         $0x08, R8
-	JLT          done2
+	MOVQ         e_len+8(FP), R9
 
-loop1:
-	VMOVUPS      (AX)(R9*4), Y3
-	VMOVUPS      (DX)(R9*4), Y4
-	VFNMADD231PS Y0, Y4, Y3
-	VMOVUPS      (CX)(R9*4), Y4
-	VMOVUPS      (SI)(R9*4), Y5
-	VFNMADD231PS Y5, Y3, Y4
-	VMULPS       Y4, Y1, Y3
-	VMOVUPS      (DI)(R9*4), Y5
-	VMOVUPS      (BX)(R9*4), Y6
-	VFMADD231PS  Y5, Y6, Y3
-	VMOVUPS      (AX)(R9*4), Y5
-	VADDPS       Y3, Y4, Y4
-	VFMADD231PS  Y2, Y4, Y5
-	VMOVUPS      Y3, (CX)(R9*4)
-	VMOVUPS      Y5, (AX)(R9*4)
-	ADDQ         $0x08, R9
-	SUBQ         $0x08, R8
-	JGE          loop1
+row1:
+	MOVQ step_len+128(FP), R10
+	XORL R11, R11
+	SUBQ $0x08, R10
+	JLT  done3
 
-done2:
-	ADDQ         $0x08, R8
-	TESTQ        R8, R8
-	JZ           skip3
-	VMOVQ        R8, X3
+loop2:
+	VMOVUPS      (DX)(R11*4), Y3
+	VMOVUPS      (AX)(R11*4), Y4
+	VFNMADD231PS Y0, Y3, Y4
+	VMOVUPS      (CX)(R11*4), Y3
+	VMOVUPS      (DI)(R11*4), Y5
+	VFNMADD231PS Y5, Y4, Y3
+	VMULPS       Y3, Y1, Y4
+	VMOVUPS      (R8)(R11*4), Y5
+	VMOVUPS      (SI)(R11*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	VMOVUPS      (AX)(R11*4), Y5
+	VADDPS       Y4, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y5
+	VMOVUPS      Y4, (CX)(R11*4)
+	VMOVUPS      Y5, (AX)(R11*4)
+	ADDQ         $0x08, R11
+	SUBQ         $0x08, R10
+	JGE          loop2
+
+done3:
+	ADDQ         $0x08, R10
+	TESTQ        R10, R10
+	JZ           skip4
+	VMOVQ        R10, X3
 	VPBROADCASTD X3, Y3
 	VPCMPGTD     lanes<>+0(SB), Y3, Y3
-	VMASKMOVPS   (AX)(R9*4), Y3, Y4
-	VMASKMOVPS   (DX)(R9*4), Y3, Y5
-	VFNMADD231PS Y0, Y5, Y4
-	VMASKMOVPS   (CX)(R9*4), Y3, Y0
-	VMASKMOVPS   (SI)(R9*4), Y3, Y5
-	VFNMADD231PS Y5, Y4, Y0
-	VMULPS       Y0, Y1, Y1
-	VMASKMOVPS   (DI)(R9*4), Y3, Y4
-	VMASKMOVPS   (BX)(R9*4), Y3, Y5
-	VFMADD231PS  Y4, Y5, Y1
-	VMASKMOVPS   (AX)(R9*4), Y3, Y4
-	VADDPS       Y1, Y0, Y0
-	VFMADD231PS  Y2, Y0, Y4
-	VMASKMOVPS   Y1, Y3, (CX)(R9*4)
-	VMASKMOVPS   Y4, Y3, (AX)(R9*4)
+	VMASKMOVPS   (DX)(R11*4), Y3, Y4
+	VMASKMOVPS   (AX)(R11*4), Y3, Y5
+	VFNMADD231PS Y0, Y4, Y5
+	VMASKMOVPS   (CX)(R11*4), Y3, Y4
+	VMASKMOVPS   (DI)(R11*4), Y3, Y6
+	VFNMADD231PS Y6, Y5, Y4
+	VMULPS       Y4, Y1, Y5
+	VMASKMOVPS   (R8)(R11*4), Y3, Y6
+	VMASKMOVPS   (SI)(R11*4), Y3, Y7
+	VFMADD231PS  Y6, Y7, Y5
+	VMASKMOVPS   (AX)(R11*4), Y3, Y6
+	VADDPS       Y5, Y4, Y4
+	VFMADD231PS  Y2, Y4, Y6
+	VMASKMOVPS   Y5, Y3, (CX)(R11*4)
+	VMASKMOVPS   Y6, Y3, (AX)(R11*4)
 
-skip3:
+skip4:
+	MOVQ     step_len+128(FP), R10
+	LEAQ     (AX)(R10*4), AX
+	LEAQ     (CX)(R10*4), CX
+	LEAQ     (DX)(R10*4), DX
+	LEAQ     (BX)(R10*4), BX
+	LEAQ     (SI)(R10*4), SI
+	SUBQ     R10, R9
+	JGT      row1
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func adamAVX2(w []float32, m []float32, v []float32, grad []float32, mask []float32, s struct{GradScale float32; Ridge float32; Lasso float32; Rate float32; Beta1 float32; Beta2 float32; Unbias1 float32; Unbias2 float32; Epsilon float32})
+// func tanhLangevinAVX2(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
 // Requires: AVX, AVX2, FMA3
-TEXT ·adamAVX2(SB), NOSPLIT, $0-156
+TEXT ·tanhLangevinAVX2(SB), NOSPLIT, $0-176
+	VLDMXCSR     x00009fff<>+0(SB)
+	MOVQ         e_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         force_base+48(FP), DX
+	MOVQ         u_base+72(FP), BX
+	MOVQ         z_base+96(FP), SI
+	MOVQ         step_base+120(FP), DI
+	MOVQ         jitter_base+144(FP), R8
+	VBROADCASTSS gain+168(FP), Y0
+	VBROADCASTSS keep+172(FP), Y1
+	VBROADCASTSS x3f000000<>+0(SB), Y2
+	MOVQ         e_len+8(FP), R9
+
+row1:
+	MOVQ step_len+128(FP), R10
+	XORL R11, R11
+	SUBQ $0x08, R10
+	JLT  done3
+
+loop2:
+	VMOVUPS      (DX)(R11*4), Y3
+	VMOVUPS      (BX)(R11*4), Y4
+	VBROADCASTSS x3f800000<>+0(SB), Y5
+	VFNMADD231PS Y4, Y4, Y5
+	VMULPS       Y5, Y3, Y3
+	VMOVUPS      Y3, (DX)(R11*4)
+	VMOVUPS      (AX)(R11*4), Y4
+	VFNMADD231PS Y0, Y3, Y4
+	VMOVUPS      (CX)(R11*4), Y3
+	VMOVUPS      (DI)(R11*4), Y5
+	VFNMADD231PS Y5, Y4, Y3
+	VMULPS       Y3, Y1, Y4
+	VMOVUPS      (R8)(R11*4), Y5
+	VMOVUPS      (SI)(R11*4), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	VMOVUPS      (AX)(R11*4), Y5
+	VADDPS       Y4, Y3, Y3
+	VFMADD231PS  Y2, Y3, Y5
+	VMOVUPS      Y4, (CX)(R11*4)
+	VMOVUPS      Y5, (AX)(R11*4)
+	ADDQ         $0x08, R11
+	SUBQ         $0x08, R10
+	JGE          loop2
+
+done3:
+	ADDQ         $0x08, R10
+	TESTQ        R10, R10
+	JZ           skip4
+	VMOVQ        R10, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     lanes<>+0(SB), Y3, Y3
+	VMASKMOVPS   (DX)(R11*4), Y3, Y4
+	VMASKMOVPS   (BX)(R11*4), Y3, Y5
+	VBROADCASTSS x3f800000<>+0(SB), Y6
+	VFNMADD231PS Y5, Y5, Y6
+	VMULPS       Y6, Y4, Y4
+	VMASKMOVPS   Y4, Y3, (DX)(R11*4)
+	VMASKMOVPS   (AX)(R11*4), Y3, Y5
+	VFNMADD231PS Y0, Y4, Y5
+	VMASKMOVPS   (CX)(R11*4), Y3, Y4
+	VMASKMOVPS   (DI)(R11*4), Y3, Y6
+	VFNMADD231PS Y6, Y5, Y4
+	VMULPS       Y4, Y1, Y5
+	VMASKMOVPS   (R8)(R11*4), Y3, Y6
+	VMASKMOVPS   (SI)(R11*4), Y3, Y7
+	VFMADD231PS  Y6, Y7, Y5
+	VMASKMOVPS   (AX)(R11*4), Y3, Y6
+	VADDPS       Y5, Y4, Y4
+	VFMADD231PS  Y2, Y4, Y6
+	VMASKMOVPS   Y5, Y3, (CX)(R11*4)
+	VMASKMOVPS   Y6, Y3, (AX)(R11*4)
+
+skip4:
+	MOVQ     step_len+128(FP), R10
+	LEAQ     (AX)(R10*4), AX
+	LEAQ     (CX)(R10*4), CX
+	LEAQ     (DX)(R10*4), DX
+	LEAQ     (BX)(R10*4), BX
+	LEAQ     (SI)(R10*4), SI
+	SUBQ     R10, R9
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func adamAVX2(w []float32, m []float32, v []float32, grad []float32, mask []float32, next int, s struct{GradScale float32; Ridge float32; Lasso float32; Rate float32; Beta1 float32; Beta2 float32; Unbias1 float32; Unbias2 float32; Epsilon float32})
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·adamAVX2(SB), NOSPLIT, $0-164
 	VLDMXCSR     x00009fff<>+0(SB)
 	MOVQ         w_base+0(FP), AX
 	MOVQ         m_base+24(FP), CX
 	MOVQ         v_base+48(FP), DX
 	MOVQ         grad_base+72(FP), BX
 	MOVQ         mask_base+96(FP), SI
+	MOVQ         AX, DI
+	MOVQ         CX, R8
+	MOVQ         DX, R9
+	MOVQ         next+120(FP), R10
+	LEAQ         (DI)(R10*4), DI
+	MOVQ         next+120(FP), R10
+	LEAQ         (R8)(R10*4), R8
+	MOVQ         next+120(FP), R10
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS x3f800000<>+0(SB), Y0
-	VBROADCASTSS s_Beta1+136(FP), Y1
+	VBROADCASTSS s_Beta1+144(FP), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS x3f800000<>+0(SB), Y1
-	VBROADCASTSS s_Beta2+140(FP), Y2
+	VBROADCASTSS s_Beta2+148(FP), Y2
 	VSUBPS       Y2, Y1, Y1
-	MOVQ         w_len+8(FP), DI
-	XORL         R8, R8
-	SUBQ         $0x08, DI
+	MOVQ         w_len+8(FP), R10
+	XORL         R11, R11
+	SUBQ         $0x08, R10
 	JLT          done2
 
 loop1:
-	VMOVUPS      (AX)(R8*4), Y2
-	VBROADCASTSS s_GradScale+120(FP), Y3
-	VMOVUPS      (BX)(R8*4), Y4
+	PREFETCHT1   (DI)(R11*4)
+	PREFETCHT1   (R8)(R11*4)
+	PREFETCHT1   (R9)(R11*4)
+	VMOVUPS      (AX)(R11*4), Y2
+	VBROADCASTSS s_GradScale+128(FP), Y3
+	VMOVUPS      (BX)(R11*4), Y4
 	VMULPS       Y4, Y3, Y3
-	VBROADCASTSS s_Ridge+124(FP), Y4
+	VBROADCASTSS s_Ridge+132(FP), Y4
 	VFMADD231PS  Y4, Y2, Y3
-	VBROADCASTSS s_Beta1+136(FP), Y4
-	VMOVUPS      (CX)(R8*4), Y5
+	VBROADCASTSS s_Beta1+144(FP), Y4
+	VMOVUPS      (CX)(R11*4), Y5
 	VMULPS       Y5, Y4, Y4
 	VFMADD231PS  Y0, Y3, Y4
-	VBROADCASTSS s_Beta2+140(FP), Y5
-	VMOVUPS      (DX)(R8*4), Y6
+	VBROADCASTSS s_Beta2+148(FP), Y5
+	VMOVUPS      (DX)(R11*4), Y6
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y3, Y1, Y6
 	VFMADD231PS  Y6, Y3, Y5
-	VMOVUPS      Y4, (CX)(R8*4)
-	VMOVUPS      Y5, (DX)(R8*4)
-	VBROADCASTSS s_Rate+132(FP), Y3
-	VBROADCASTSS s_Unbias2+148(FP), Y6
+	VMOVUPS      Y4, (CX)(R11*4)
+	VMOVUPS      Y5, (DX)(R11*4)
+	VBROADCASTSS s_Rate+140(FP), Y3
+	VBROADCASTSS s_Unbias2+156(FP), Y6
 	VMULPS       Y6, Y5, Y5
 	VSQRTPS      Y5, Y5
-	VBROADCASTSS s_Epsilon+152(FP), Y6
+	VBROADCASTSS s_Epsilon+160(FP), Y6
 	VADDPS       Y6, Y5, Y5
 	VDIVPS       Y5, Y3, Y3
-	VBROADCASTSS s_Unbias1+144(FP), Y5
+	VBROADCASTSS s_Unbias1+152(FP), Y5
 	VMULPS       Y5, Y4, Y4
 	VFNMADD231PS Y3, Y4, Y2
-	VBROADCASTSS s_Lasso+128(FP), Y4
+	VBROADCASTSS s_Lasso+136(FP), Y4
 	VMULPS       Y4, Y3, Y3
 	VMINPS       Y2, Y3, Y4
 	VBROADCASTSS x80000000<>+0(SB), Y5
@@ -3695,51 +5048,54 @@ loop1:
 	VSUBPS       Y3, Y2, Y2
 	TESTQ        SI, SI
 	JZ           skip3
-	VMOVUPS      (SI)(R8*4), Y3
+	VMOVUPS      (SI)(R11*4), Y3
 	VXORPS       Y4, Y4, Y4
 	VFMADD132PS  Y3, Y4, Y2
 
 skip3:
-	VMOVUPS Y2, (AX)(R8*4)
-	ADDQ    $0x08, R8
-	SUBQ    $0x08, DI
+	VMOVUPS Y2, (AX)(R11*4)
+	ADDQ    $0x08, R11
+	SUBQ    $0x08, R10
 	JGE     loop1
 
 done2:
-	ADDQ         $0x08, DI
-	TESTQ        DI, DI
+	ADDQ         $0x08, R10
+	TESTQ        R10, R10
 	JZ           skip4
-	VMOVQ        DI, X2
+	VMOVQ        R10, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     lanes<>+0(SB), Y2, Y2
-	VMASKMOVPS   (AX)(R8*4), Y2, Y3
-	VBROADCASTSS s_GradScale+120(FP), Y4
-	VMASKMOVPS   (BX)(R8*4), Y2, Y5
+	PREFETCHT1   (DI)(R11*4)
+	PREFETCHT1   (R8)(R11*4)
+	PREFETCHT1   (R9)(R11*4)
+	VMASKMOVPS   (AX)(R11*4), Y2, Y3
+	VBROADCASTSS s_GradScale+128(FP), Y4
+	VMASKMOVPS   (BX)(R11*4), Y2, Y5
 	VMULPS       Y5, Y4, Y4
-	VBROADCASTSS s_Ridge+124(FP), Y5
+	VBROADCASTSS s_Ridge+132(FP), Y5
 	VFMADD231PS  Y5, Y3, Y4
-	VBROADCASTSS s_Beta1+136(FP), Y5
-	VMASKMOVPS   (CX)(R8*4), Y2, Y6
+	VBROADCASTSS s_Beta1+144(FP), Y5
+	VMASKMOVPS   (CX)(R11*4), Y2, Y6
 	VMULPS       Y6, Y5, Y5
 	VFMADD231PS  Y0, Y4, Y5
-	VBROADCASTSS s_Beta2+140(FP), Y0
-	VMASKMOVPS   (DX)(R8*4), Y2, Y6
+	VBROADCASTSS s_Beta2+148(FP), Y0
+	VMASKMOVPS   (DX)(R11*4), Y2, Y6
 	VMULPS       Y6, Y0, Y0
 	VMULPS       Y4, Y1, Y1
 	VFMADD231PS  Y1, Y4, Y0
-	VMASKMOVPS   Y5, Y2, (CX)(R8*4)
-	VMASKMOVPS   Y0, Y2, (DX)(R8*4)
-	VBROADCASTSS s_Rate+132(FP), Y1
-	VBROADCASTSS s_Unbias2+148(FP), Y4
+	VMASKMOVPS   Y5, Y2, (CX)(R11*4)
+	VMASKMOVPS   Y0, Y2, (DX)(R11*4)
+	VBROADCASTSS s_Rate+140(FP), Y1
+	VBROADCASTSS s_Unbias2+156(FP), Y4
 	VMULPS       Y4, Y0, Y0
 	VSQRTPS      Y0, Y0
-	VBROADCASTSS s_Epsilon+152(FP), Y4
+	VBROADCASTSS s_Epsilon+160(FP), Y4
 	VADDPS       Y4, Y0, Y0
 	VDIVPS       Y0, Y1, Y0
-	VBROADCASTSS s_Unbias1+144(FP), Y1
+	VBROADCASTSS s_Unbias1+152(FP), Y1
 	VMULPS       Y1, Y5, Y1
 	VFNMADD231PS Y0, Y1, Y3
-	VBROADCASTSS s_Lasso+128(FP), Y1
+	VBROADCASTSS s_Lasso+136(FP), Y1
 	VMULPS       Y1, Y0, Y0
 	VMINPS       Y3, Y0, Y1
 	VBROADCASTSS x80000000<>+0(SB), Y4
@@ -3748,12 +5104,12 @@ done2:
 	VSUBPS       Y0, Y3, Y0
 	TESTQ        SI, SI
 	JZ           skip5
-	VMASKMOVPS   (SI)(R8*4), Y2, Y1
+	VMASKMOVPS   (SI)(R11*4), Y2, Y1
 	VXORPS       Y3, Y3, Y3
 	VFMADD132PS  Y1, Y3, Y0
 
 skip5:
-	VMASKMOVPS Y0, Y2, (AX)(R8*4)
+	VMASKMOVPS Y0, Y2, (AX)(R11*4)
 
 skip4:
 	VLDMXCSR x00001fbf<>+0(SB)
@@ -3770,7 +5126,7 @@ TEXT ·normalsAVX2(SB), NOSPLIT, $0-32
 	VMOVUPS 192(AX), Y3
 	MOVQ    dst_base+0(FP), CX
 	MOVQ    dst_len+8(FP), DX
-	SUBQ    $0x20, DX
+	SUBQ    $0x40, DX
 	JLT     done2
 
 loop1:
@@ -3780,100 +5136,288 @@ loop1:
 	VORPS        Y4, Y5, Y4
 	VPADDD       Y0, Y4, Y4
 	VPSLLD       $0x09, Y1, Y5
+	VXORPS       Y3, Y1, Y3
 	VXORPS       Y0, Y2, Y2
-	VXORPS       Y1, Y3, Y3
 	VXORPS       Y2, Y1, Y1
-	VXORPS       Y3, Y0, Y0
 	VXORPS       Y5, Y2, Y2
+	VXORPS       Y3, Y0, Y0
 	VPSLLD       $0x0b, Y3, Y5
 	VPSRLD       $0x15, Y3, Y3
 	VORPS        Y3, Y5, Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSS x2f800000<>+0(SB), Y5
-	VPSRLD       $0x01, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VBROADCASTSS x30000000<>+0(SB), Y6
-	VFMADD231PS  Y4, Y6, Y5
-	VBROADCASTSS x3f3504f3<>+0(SB), Y4
-	VPSUBD       Y4, Y5, Y4
-	VPSRAD       $0x17, Y4, Y4
-	VPSLLD       $0x17, Y4, Y6
-	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS x3f800000<>+0(SB), Y6
-	VSUBPS       Y5, Y6, Y7
-	VADDPS       Y5, Y6, Y5
-	VDIVPS       Y5, Y7, Y5
-	VMULPS       Y5, Y5, Y6
-	VBROADCASTSS x3e638e39<>+0(SB), Y7
-	VBROADCASTSS x3e924925<>+0(SB), Y8
-	VFMADD231PS  Y7, Y6, Y8
-	VBROADCASTSS x3ecccccd<>+0(SB), Y7
-	VFMADD231PS  Y8, Y6, Y7
-	VBROADCASTSS x3f2aaaab<>+0(SB), Y8
-	VFMADD231PS  Y7, Y6, Y8
-	VBROADCASTSS x40000000<>+0(SB), Y7
-	VFMADD231PS  Y8, Y6, Y7
-	VMULPS       Y7, Y5, Y5
-	VCVTDQ2PS    Y4, Y4
-	VBROADCASTSS x3f317218<>+0(SB), Y6
-	VFNMADD231PS Y4, Y6, Y5
-	VADDPS       Y5, Y5, Y4
-	VSQRTPS      Y4, Y4
 	VPADDD       Y3, Y0, Y5
 	VPSLLD       $0x07, Y5, Y6
 	VPSRLD       $0x19, Y5, Y5
 	VORPS        Y5, Y6, Y5
 	VPADDD       Y0, Y5, Y5
 	VPSLLD       $0x09, Y1, Y6
+	VXORPS       Y3, Y1, Y3
 	VXORPS       Y0, Y2, Y2
-	VXORPS       Y1, Y3, Y3
 	VXORPS       Y2, Y1, Y1
-	VXORPS       Y3, Y0, Y0
 	VXORPS       Y6, Y2, Y2
+	VXORPS       Y3, Y0, Y0
 	VPSLLD       $0x0b, Y3, Y6
 	VPSRLD       $0x15, Y3, Y3
 	VORPS        Y3, Y6, Y3
 	VMOVAPS      Y3, Y3
+	VPADDD       Y3, Y0, Y6
+	VPSLLD       $0x07, Y6, Y7
+	VPSRLD       $0x19, Y6, Y6
+	VORPS        Y6, Y7, Y6
+	VPADDD       Y0, Y6, Y6
+	VPSLLD       $0x09, Y1, Y7
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y7, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y7
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y7, Y3
+	VMOVAPS      Y3, Y3
+	VPADDD       Y3, Y0, Y7
+	VPSLLD       $0x07, Y7, Y8
+	VPSRLD       $0x19, Y7, Y7
+	VORPS        Y7, Y8, Y7
+	VPADDD       Y0, Y7, Y7
+	VPSLLD       $0x09, Y1, Y8
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y8, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y8
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y8, Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSS x2f800000<>+0(SB), Y8
+	VBROADCASTSS x2f800000<>+0(SB), Y9
+	VPSRLD       $0x01, Y4, Y4
+	VPSRLD       $0x01, Y6, Y6
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y6, Y10
+	VBROADCASTSS x30000000<>+0(SB), Y6
+	VBROADCASTSS x30000000<>+0(SB), Y11
+	VFMADD231PS  Y4, Y6, Y8
+	VFMADD231PS  Y10, Y11, Y9
+	VBROADCASTSS x3f3504f3<>+0(SB), Y4
+	VBROADCASTSS x3f3504f3<>+0(SB), Y6
+	VPSUBD       Y4, Y8, Y4
+	VPSUBD       Y6, Y9, Y6
+	VPSRAD       $0x17, Y4, Y4
+	VPSRAD       $0x17, Y6, Y10
+	VPSLLD       $0x17, Y4, Y6
+	VPSLLD       $0x17, Y10, Y11
+	VPSUBD       Y6, Y8, Y6
+	VPSUBD       Y11, Y9, Y9
+	VBROADCASTSS x3f800000<>+0(SB), Y8
+	VBROADCASTSS x3f800000<>+0(SB), Y11
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y11, Y9, Y8
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y10, Y10
+	VBROADCASTSS xbfb17218<>+0(SB), Y9
+	VBROADCASTSS xbfb17218<>+0(SB), Y11
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y11, Y10, Y11
+	VBROADCASTSS x3e548e50<>+0(SB), Y9
+	VBROADCASTSS x3e548e50<>+0(SB), Y12
+	VBROADCASTSS xbea74d76<>+0(SB), Y10
+	VBROADCASTSS xbea74d76<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VBROADCASTSS x3eb04159<>+0(SB), Y9
+	VBROADCASTSS x3eb04159<>+0(SB), Y12
+	VFMADD231PS  Y10, Y6, Y9
+	VFMADD231PS  Y13, Y8, Y12
+	VBROADCASTSS xbecb9d55<>+0(SB), Y10
+	VBROADCASTSS xbecb9d55<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VBROADCASTSS x3effb572<>+0(SB), Y9
+	VBROADCASTSS x3effb572<>+0(SB), Y12
+	VFMADD231PS  Y10, Y6, Y9
+	VFMADD231PS  Y13, Y8, Y12
+	VBROADCASTSS xbf2aada6<>+0(SB), Y10
+	VBROADCASTSS xbf2aada6<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VBROADCASTSS x3f80003a<>+0(SB), Y9
+	VBROADCASTSS x3f80003a<>+0(SB), Y12
+	VFMADD231PS  Y10, Y6, Y9
+	VFMADD231PS  Y13, Y8, Y12
+	VBROADCASTSS xbfffffff<>+0(SB), Y10
+	VBROADCASTSS xbfffffff<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VFMADD231PS  Y6, Y10, Y4
+	VFMADD231PS  Y8, Y13, Y11
+	VSQRTPS      Y4, Y4
+	VSQRTPS      Y11, Y6
+	VCVTDQ2PS    Y5, Y8
+	VBROADCASTSS x2f800000<>+0(SB), Y9
+	VMULPS       Y9, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VBROADCASTSS x3e60f833<>+0(SB), Y10
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Y11
+	VFMADD231PS  Y10, Y9, Y11
+	VBROADCASTSS x4081de83<>+0(SB), Y10
+	VFMADD231PS  Y11, Y9, Y10
+	VBROADCASTSS xc09de9d3<>+0(SB), Y11
+	VFMADD231PS  Y10, Y9, Y11
+	VBROADCASTSS x3f7fffff<>+0(SB), Y10
+	VFMADD231PS  Y11, Y9, Y10
+	VBROADCASTSS x3d9e540c<>+0(SB), Y11
+	VBROADCASTSS xbf191cf3<>+0(SB), Y12
+	VFMADD231PS  Y11, Y9, Y12
+	VBROADCASTSS x402333e4<>+0(SB), Y11
+	VFMADD231PS  Y12, Y9, Y11
+	VBROADCASTSS xc0a55ddd<>+0(SB), Y12
+	VFMADD231PS  Y11, Y9, Y12
+	VBROADCASTSS x40490fda<>+0(SB), Y11
+	VFMADD231PS  Y12, Y9, Y11
+	VPSLLD       $0x1f, Y5, Y5
+	VXORPS       Y5, Y10, Y5
+	VMULPS       Y8, Y11, Y8
+	VMULPS       Y5, Y4, Y5
+	VMOVUPS      Y5, (CX)
+	VMULPS       Y8, Y4, Y4
+	VMOVUPS      Y4, 64(CX)
+	VCVTDQ2PS    Y7, Y4
+	VBROADCASTSS x2f800000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS x3e60f833<>+0(SB), Y8
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Y9
+	VFMADD231PS  Y8, Y5, Y9
+	VBROADCASTSS x4081de83<>+0(SB), Y8
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS xc09de9d3<>+0(SB), Y9
+	VFMADD231PS  Y8, Y5, Y9
+	VBROADCASTSS x3f7fffff<>+0(SB), Y8
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS x3d9e540c<>+0(SB), Y9
+	VBROADCASTSS xbf191cf3<>+0(SB), Y10
+	VFMADD231PS  Y9, Y5, Y10
+	VBROADCASTSS x402333e4<>+0(SB), Y9
+	VFMADD231PS  Y10, Y5, Y9
+	VBROADCASTSS xc0a55ddd<>+0(SB), Y10
+	VFMADD231PS  Y9, Y5, Y10
+	VBROADCASTSS x40490fda<>+0(SB), Y9
+	VFMADD231PS  Y10, Y5, Y9
+	VPSLLD       $0x1f, Y7, Y5
+	VXORPS       Y5, Y8, Y5
+	VMULPS       Y4, Y9, Y4
+	VMULPS       Y5, Y6, Y5
+	VMOVUPS      Y5, 128(CX)
+	VMULPS       Y4, Y6, Y4
+	VMOVUPS      Y4, 192(CX)
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x40, DX
+	SUBQ $0x20, DX
+	JLT  done4
+
+loop3:
+	VPADDD       Y3, Y0, Y4
+	VPSLLD       $0x07, Y4, Y5
+	VPSRLD       $0x19, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPADDD       Y0, Y4, Y4
+	VPSLLD       $0x09, Y1, Y5
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y5, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y5
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y5, Y3
+	VMOVAPS      Y3, Y3
+	VPADDD       Y3, Y0, Y5
+	VPSLLD       $0x07, Y5, Y6
+	VPSRLD       $0x19, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VPADDD       Y0, Y5, Y5
+	VPSLLD       $0x09, Y1, Y6
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y6, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y6
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y6, Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSS x2f800000<>+0(SB), Y6
+	VPSRLD       $0x01, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS x30000000<>+0(SB), Y7
+	VFMADD231PS  Y4, Y7, Y6
+	VBROADCASTSS x3f3504f3<>+0(SB), Y4
+	VPSUBD       Y4, Y6, Y4
+	VPSRAD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y4, Y7
+	VPSUBD       Y7, Y6, Y6
+	VBROADCASTSS x3f800000<>+0(SB), Y7
+	VSUBPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS xbfb17218<>+0(SB), Y7
+	VMULPS       Y7, Y4, Y4
+	VBROADCASTSS x3e548e50<>+0(SB), Y7
+	VBROADCASTSS xbea74d76<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VBROADCASTSS x3eb04159<>+0(SB), Y7
+	VFMADD231PS  Y8, Y6, Y7
+	VBROADCASTSS xbecb9d55<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VBROADCASTSS x3effb572<>+0(SB), Y7
+	VFMADD231PS  Y8, Y6, Y7
+	VBROADCASTSS xbf2aada6<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VBROADCASTSS x3f80003a<>+0(SB), Y7
+	VFMADD231PS  Y8, Y6, Y7
+	VBROADCASTSS xbfffffff<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VSQRTPS      Y4, Y4
 	VCVTDQ2PS    Y5, Y6
-	VBROADCASTSS x30490fdb<>+0(SB), Y7
+	VBROADCASTSS x2f800000<>+0(SB), Y7
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y6, Y6, Y7
-	VBROADCASTSS x310f76c7<>+0(SB), Y8
-	VBROADCASTSS xb493f27e<>+0(SB), Y9
+	VBROADCASTSS x3e60f833<>+0(SB), Y8
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Y9
 	VFMADD231PS  Y8, Y7, Y9
-	VBROADCASTSS x37d00d01<>+0(SB), Y8
+	VBROADCASTSS x4081de83<>+0(SB), Y8
 	VFMADD231PS  Y9, Y7, Y8
-	VBROADCASTSS xbab60b61<>+0(SB), Y9
+	VBROADCASTSS xc09de9d3<>+0(SB), Y9
 	VFMADD231PS  Y8, Y7, Y9
-	VBROADCASTSS x3d2aaaab<>+0(SB), Y8
+	VBROADCASTSS x3f7fffff<>+0(SB), Y8
 	VFMADD231PS  Y9, Y7, Y8
-	VBROADCASTSS xbf000000<>+0(SB), Y9
-	VFMADD231PS  Y8, Y7, Y9
-	VBROADCASTSS x3f800000<>+0(SB), Y8
-	VFMADD231PS  Y9, Y7, Y8
-	VBROADCASTSS xb2d7322b<>+0(SB), Y9
-	VBROADCASTSS x3638ef1d<>+0(SB), Y10
+	VBROADCASTSS x3d9e540c<>+0(SB), Y9
+	VBROADCASTSS xbf191cf3<>+0(SB), Y10
 	VFMADD231PS  Y9, Y7, Y10
-	VBROADCASTSS xb9500d01<>+0(SB), Y9
+	VBROADCASTSS x402333e4<>+0(SB), Y9
 	VFMADD231PS  Y10, Y7, Y9
-	VBROADCASTSS x3c088889<>+0(SB), Y10
+	VBROADCASTSS xc0a55ddd<>+0(SB), Y10
 	VFMADD231PS  Y9, Y7, Y10
-	VBROADCASTSS xbe2aaaab<>+0(SB), Y9
+	VBROADCASTSS x40490fda<>+0(SB), Y9
 	VFMADD231PS  Y10, Y7, Y9
-	VBROADCASTSS x3f800000<>+0(SB), Y10
-	VFMADD231PS  Y9, Y7, Y10
 	VPSLLD       $0x1f, Y5, Y5
 	VXORPS       Y5, Y8, Y5
-	VMULPS       Y6, Y10, Y6
+	VMULPS       Y6, Y9, Y6
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      Y5, (CX)
 	VMULPS       Y6, Y4, Y4
 	VMOVUPS      Y4, 64(CX)
 	ADDQ         $0x00000080, CX
 	SUBQ         $0x20, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ    $0x20, DX
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 64(AX)
@@ -3885,110 +5429,298 @@ done2:
 	VMOVUPS 224(AX), Y3
 	MOVQ    dst_base+0(FP), CX
 	MOVQ    dst_len+8(FP), DX
-	SUBQ    $0x20, DX
-	JLT     done4
+	SUBQ    $0x40, DX
+	JLT     done6
 
-loop3:
+loop5:
 	VPADDD       Y3, Y0, Y4
 	VPSLLD       $0x07, Y4, Y5
 	VPSRLD       $0x19, Y4, Y4
 	VORPS        Y4, Y5, Y4
 	VPADDD       Y0, Y4, Y4
 	VPSLLD       $0x09, Y1, Y5
+	VXORPS       Y3, Y1, Y3
 	VXORPS       Y0, Y2, Y2
-	VXORPS       Y1, Y3, Y3
 	VXORPS       Y2, Y1, Y1
-	VXORPS       Y3, Y0, Y0
 	VXORPS       Y5, Y2, Y2
+	VXORPS       Y3, Y0, Y0
 	VPSLLD       $0x0b, Y3, Y5
 	VPSRLD       $0x15, Y3, Y3
 	VORPS        Y3, Y5, Y3
 	VMOVAPS      Y3, Y3
-	VBROADCASTSS x2f800000<>+0(SB), Y5
-	VPSRLD       $0x01, Y4, Y4
-	VCVTDQ2PS    Y4, Y4
-	VBROADCASTSS x30000000<>+0(SB), Y6
-	VFMADD231PS  Y4, Y6, Y5
-	VBROADCASTSS x3f3504f3<>+0(SB), Y4
-	VPSUBD       Y4, Y5, Y4
-	VPSRAD       $0x17, Y4, Y4
-	VPSLLD       $0x17, Y4, Y6
-	VPSUBD       Y6, Y5, Y5
-	VBROADCASTSS x3f800000<>+0(SB), Y6
-	VSUBPS       Y5, Y6, Y7
-	VADDPS       Y5, Y6, Y5
-	VDIVPS       Y5, Y7, Y5
-	VMULPS       Y5, Y5, Y6
-	VBROADCASTSS x3e638e39<>+0(SB), Y7
-	VBROADCASTSS x3e924925<>+0(SB), Y8
-	VFMADD231PS  Y7, Y6, Y8
-	VBROADCASTSS x3ecccccd<>+0(SB), Y7
-	VFMADD231PS  Y8, Y6, Y7
-	VBROADCASTSS x3f2aaaab<>+0(SB), Y8
-	VFMADD231PS  Y7, Y6, Y8
-	VBROADCASTSS x40000000<>+0(SB), Y7
-	VFMADD231PS  Y8, Y6, Y7
-	VMULPS       Y7, Y5, Y5
-	VCVTDQ2PS    Y4, Y4
-	VBROADCASTSS x3f317218<>+0(SB), Y6
-	VFNMADD231PS Y4, Y6, Y5
-	VADDPS       Y5, Y5, Y4
-	VSQRTPS      Y4, Y4
 	VPADDD       Y3, Y0, Y5
 	VPSLLD       $0x07, Y5, Y6
 	VPSRLD       $0x19, Y5, Y5
 	VORPS        Y5, Y6, Y5
 	VPADDD       Y0, Y5, Y5
 	VPSLLD       $0x09, Y1, Y6
+	VXORPS       Y3, Y1, Y3
 	VXORPS       Y0, Y2, Y2
-	VXORPS       Y1, Y3, Y3
 	VXORPS       Y2, Y1, Y1
-	VXORPS       Y3, Y0, Y0
 	VXORPS       Y6, Y2, Y2
+	VXORPS       Y3, Y0, Y0
 	VPSLLD       $0x0b, Y3, Y6
 	VPSRLD       $0x15, Y3, Y3
 	VORPS        Y3, Y6, Y3
 	VMOVAPS      Y3, Y3
+	VPADDD       Y3, Y0, Y6
+	VPSLLD       $0x07, Y6, Y7
+	VPSRLD       $0x19, Y6, Y6
+	VORPS        Y6, Y7, Y6
+	VPADDD       Y0, Y6, Y6
+	VPSLLD       $0x09, Y1, Y7
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y7, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y7
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y7, Y3
+	VMOVAPS      Y3, Y3
+	VPADDD       Y3, Y0, Y7
+	VPSLLD       $0x07, Y7, Y8
+	VPSRLD       $0x19, Y7, Y7
+	VORPS        Y7, Y8, Y7
+	VPADDD       Y0, Y7, Y7
+	VPSLLD       $0x09, Y1, Y8
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y8, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y8
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y8, Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSS x2f800000<>+0(SB), Y8
+	VBROADCASTSS x2f800000<>+0(SB), Y9
+	VPSRLD       $0x01, Y4, Y4
+	VPSRLD       $0x01, Y6, Y6
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y6, Y10
+	VBROADCASTSS x30000000<>+0(SB), Y6
+	VBROADCASTSS x30000000<>+0(SB), Y11
+	VFMADD231PS  Y4, Y6, Y8
+	VFMADD231PS  Y10, Y11, Y9
+	VBROADCASTSS x3f3504f3<>+0(SB), Y4
+	VBROADCASTSS x3f3504f3<>+0(SB), Y6
+	VPSUBD       Y4, Y8, Y4
+	VPSUBD       Y6, Y9, Y6
+	VPSRAD       $0x17, Y4, Y4
+	VPSRAD       $0x17, Y6, Y10
+	VPSLLD       $0x17, Y4, Y6
+	VPSLLD       $0x17, Y10, Y11
+	VPSUBD       Y6, Y8, Y6
+	VPSUBD       Y11, Y9, Y9
+	VBROADCASTSS x3f800000<>+0(SB), Y8
+	VBROADCASTSS x3f800000<>+0(SB), Y11
+	VSUBPS       Y8, Y6, Y6
+	VSUBPS       Y11, Y9, Y8
+	VCVTDQ2PS    Y4, Y4
+	VCVTDQ2PS    Y10, Y10
+	VBROADCASTSS xbfb17218<>+0(SB), Y9
+	VBROADCASTSS xbfb17218<>+0(SB), Y11
+	VMULPS       Y9, Y4, Y4
+	VMULPS       Y11, Y10, Y11
+	VBROADCASTSS x3e548e50<>+0(SB), Y9
+	VBROADCASTSS x3e548e50<>+0(SB), Y12
+	VBROADCASTSS xbea74d76<>+0(SB), Y10
+	VBROADCASTSS xbea74d76<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VBROADCASTSS x3eb04159<>+0(SB), Y9
+	VBROADCASTSS x3eb04159<>+0(SB), Y12
+	VFMADD231PS  Y10, Y6, Y9
+	VFMADD231PS  Y13, Y8, Y12
+	VBROADCASTSS xbecb9d55<>+0(SB), Y10
+	VBROADCASTSS xbecb9d55<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VBROADCASTSS x3effb572<>+0(SB), Y9
+	VBROADCASTSS x3effb572<>+0(SB), Y12
+	VFMADD231PS  Y10, Y6, Y9
+	VFMADD231PS  Y13, Y8, Y12
+	VBROADCASTSS xbf2aada6<>+0(SB), Y10
+	VBROADCASTSS xbf2aada6<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VBROADCASTSS x3f80003a<>+0(SB), Y9
+	VBROADCASTSS x3f80003a<>+0(SB), Y12
+	VFMADD231PS  Y10, Y6, Y9
+	VFMADD231PS  Y13, Y8, Y12
+	VBROADCASTSS xbfffffff<>+0(SB), Y10
+	VBROADCASTSS xbfffffff<>+0(SB), Y13
+	VFMADD231PS  Y9, Y6, Y10
+	VFMADD231PS  Y12, Y8, Y13
+	VFMADD231PS  Y6, Y10, Y4
+	VFMADD231PS  Y8, Y13, Y11
+	VSQRTPS      Y4, Y4
+	VSQRTPS      Y11, Y6
+	VCVTDQ2PS    Y5, Y8
+	VBROADCASTSS x2f800000<>+0(SB), Y9
+	VMULPS       Y9, Y8, Y8
+	VMULPS       Y8, Y8, Y9
+	VBROADCASTSS x3e60f833<>+0(SB), Y10
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Y11
+	VFMADD231PS  Y10, Y9, Y11
+	VBROADCASTSS x4081de83<>+0(SB), Y10
+	VFMADD231PS  Y11, Y9, Y10
+	VBROADCASTSS xc09de9d3<>+0(SB), Y11
+	VFMADD231PS  Y10, Y9, Y11
+	VBROADCASTSS x3f7fffff<>+0(SB), Y10
+	VFMADD231PS  Y11, Y9, Y10
+	VBROADCASTSS x3d9e540c<>+0(SB), Y11
+	VBROADCASTSS xbf191cf3<>+0(SB), Y12
+	VFMADD231PS  Y11, Y9, Y12
+	VBROADCASTSS x402333e4<>+0(SB), Y11
+	VFMADD231PS  Y12, Y9, Y11
+	VBROADCASTSS xc0a55ddd<>+0(SB), Y12
+	VFMADD231PS  Y11, Y9, Y12
+	VBROADCASTSS x40490fda<>+0(SB), Y11
+	VFMADD231PS  Y12, Y9, Y11
+	VPSLLD       $0x1f, Y5, Y5
+	VXORPS       Y5, Y10, Y5
+	VMULPS       Y8, Y11, Y8
+	VMULPS       Y5, Y4, Y5
+	VMOVUPS      Y5, 32(CX)
+	VMULPS       Y8, Y4, Y4
+	VMOVUPS      Y4, 96(CX)
+	VCVTDQ2PS    Y7, Y4
+	VBROADCASTSS x2f800000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y4, Y4, Y5
+	VBROADCASTSS x3e60f833<>+0(SB), Y8
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Y9
+	VFMADD231PS  Y8, Y5, Y9
+	VBROADCASTSS x4081de83<>+0(SB), Y8
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS xc09de9d3<>+0(SB), Y9
+	VFMADD231PS  Y8, Y5, Y9
+	VBROADCASTSS x3f7fffff<>+0(SB), Y8
+	VFMADD231PS  Y9, Y5, Y8
+	VBROADCASTSS x3d9e540c<>+0(SB), Y9
+	VBROADCASTSS xbf191cf3<>+0(SB), Y10
+	VFMADD231PS  Y9, Y5, Y10
+	VBROADCASTSS x402333e4<>+0(SB), Y9
+	VFMADD231PS  Y10, Y5, Y9
+	VBROADCASTSS xc0a55ddd<>+0(SB), Y10
+	VFMADD231PS  Y9, Y5, Y10
+	VBROADCASTSS x40490fda<>+0(SB), Y9
+	VFMADD231PS  Y10, Y5, Y9
+	VPSLLD       $0x1f, Y7, Y5
+	VXORPS       Y5, Y8, Y5
+	VMULPS       Y4, Y9, Y4
+	VMULPS       Y5, Y6, Y5
+	VMOVUPS      Y5, 160(CX)
+	VMULPS       Y4, Y6, Y4
+	VMOVUPS      Y4, 224(CX)
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JGE          loop5
+
+done6:
+	ADDQ $0x40, DX
+	SUBQ $0x20, DX
+	JLT  done8
+
+loop7:
+	VPADDD       Y3, Y0, Y4
+	VPSLLD       $0x07, Y4, Y5
+	VPSRLD       $0x19, Y4, Y4
+	VORPS        Y4, Y5, Y4
+	VPADDD       Y0, Y4, Y4
+	VPSLLD       $0x09, Y1, Y5
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y5, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y5
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y5, Y3
+	VMOVAPS      Y3, Y3
+	VPADDD       Y3, Y0, Y5
+	VPSLLD       $0x07, Y5, Y6
+	VPSRLD       $0x19, Y5, Y5
+	VORPS        Y5, Y6, Y5
+	VPADDD       Y0, Y5, Y5
+	VPSLLD       $0x09, Y1, Y6
+	VXORPS       Y3, Y1, Y3
+	VXORPS       Y0, Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VXORPS       Y6, Y2, Y2
+	VXORPS       Y3, Y0, Y0
+	VPSLLD       $0x0b, Y3, Y6
+	VPSRLD       $0x15, Y3, Y3
+	VORPS        Y3, Y6, Y3
+	VMOVAPS      Y3, Y3
+	VBROADCASTSS x2f800000<>+0(SB), Y6
+	VPSRLD       $0x01, Y4, Y4
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS x30000000<>+0(SB), Y7
+	VFMADD231PS  Y4, Y7, Y6
+	VBROADCASTSS x3f3504f3<>+0(SB), Y4
+	VPSUBD       Y4, Y6, Y4
+	VPSRAD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y4, Y7
+	VPSUBD       Y7, Y6, Y6
+	VBROADCASTSS x3f800000<>+0(SB), Y7
+	VSUBPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y4, Y4
+	VBROADCASTSS xbfb17218<>+0(SB), Y7
+	VMULPS       Y7, Y4, Y4
+	VBROADCASTSS x3e548e50<>+0(SB), Y7
+	VBROADCASTSS xbea74d76<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VBROADCASTSS x3eb04159<>+0(SB), Y7
+	VFMADD231PS  Y8, Y6, Y7
+	VBROADCASTSS xbecb9d55<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VBROADCASTSS x3effb572<>+0(SB), Y7
+	VFMADD231PS  Y8, Y6, Y7
+	VBROADCASTSS xbf2aada6<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VBROADCASTSS x3f80003a<>+0(SB), Y7
+	VFMADD231PS  Y8, Y6, Y7
+	VBROADCASTSS xbfffffff<>+0(SB), Y8
+	VFMADD231PS  Y7, Y6, Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VSQRTPS      Y4, Y4
 	VCVTDQ2PS    Y5, Y6
-	VBROADCASTSS x30490fdb<>+0(SB), Y7
+	VBROADCASTSS x2f800000<>+0(SB), Y7
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y6, Y6, Y7
-	VBROADCASTSS x310f76c7<>+0(SB), Y8
-	VBROADCASTSS xb493f27e<>+0(SB), Y9
+	VBROADCASTSS x3e60f833<>+0(SB), Y8
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Y9
 	VFMADD231PS  Y8, Y7, Y9
-	VBROADCASTSS x37d00d01<>+0(SB), Y8
+	VBROADCASTSS x4081de83<>+0(SB), Y8
 	VFMADD231PS  Y9, Y7, Y8
-	VBROADCASTSS xbab60b61<>+0(SB), Y9
+	VBROADCASTSS xc09de9d3<>+0(SB), Y9
 	VFMADD231PS  Y8, Y7, Y9
-	VBROADCASTSS x3d2aaaab<>+0(SB), Y8
+	VBROADCASTSS x3f7fffff<>+0(SB), Y8
 	VFMADD231PS  Y9, Y7, Y8
-	VBROADCASTSS xbf000000<>+0(SB), Y9
-	VFMADD231PS  Y8, Y7, Y9
-	VBROADCASTSS x3f800000<>+0(SB), Y8
-	VFMADD231PS  Y9, Y7, Y8
-	VBROADCASTSS xb2d7322b<>+0(SB), Y9
-	VBROADCASTSS x3638ef1d<>+0(SB), Y10
+	VBROADCASTSS x3d9e540c<>+0(SB), Y9
+	VBROADCASTSS xbf191cf3<>+0(SB), Y10
 	VFMADD231PS  Y9, Y7, Y10
-	VBROADCASTSS xb9500d01<>+0(SB), Y9
+	VBROADCASTSS x402333e4<>+0(SB), Y9
 	VFMADD231PS  Y10, Y7, Y9
-	VBROADCASTSS x3c088889<>+0(SB), Y10
+	VBROADCASTSS xc0a55ddd<>+0(SB), Y10
 	VFMADD231PS  Y9, Y7, Y10
-	VBROADCASTSS xbe2aaaab<>+0(SB), Y9
+	VBROADCASTSS x40490fda<>+0(SB), Y9
 	VFMADD231PS  Y10, Y7, Y9
-	VBROADCASTSS x3f800000<>+0(SB), Y10
-	VFMADD231PS  Y9, Y7, Y10
 	VPSLLD       $0x1f, Y5, Y5
 	VXORPS       Y5, Y8, Y5
-	VMULPS       Y6, Y10, Y6
+	VMULPS       Y6, Y9, Y6
 	VMULPS       Y5, Y4, Y5
 	VMOVUPS      Y5, 32(CX)
 	VMULPS       Y6, Y4, Y4
 	VMOVUPS      Y4, 96(CX)
 	ADDQ         $0x00000080, CX
 	SUBQ         $0x20, DX
-	JGE          loop3
+	JGE          loop7
 
-done4:
+done8:
 	ADDQ    $0x20, DX
 	VMOVUPS Y0, 32(AX)
 	VMOVUPS Y1, 96(AX)
@@ -4006,32 +5738,59 @@ GLOBL x30000000<>(SB), RODATA|NOPTR, $4
 DATA x3f3504f3<>+0(SB)/4, $0x3f3504f3
 GLOBL x3f3504f3<>(SB), RODATA|NOPTR, $4
 
-DATA x30490fdb<>+0(SB)/4, $0x30490fdb
-GLOBL x30490fdb<>(SB), RODATA|NOPTR, $4
+DATA xbfb17218<>+0(SB)/4, $0xbfb17218
+GLOBL xbfb17218<>(SB), RODATA|NOPTR, $4
 
-DATA x310f76c7<>+0(SB)/4, $0x310f76c7
-GLOBL x310f76c7<>(SB), RODATA|NOPTR, $4
+DATA x3e548e50<>+0(SB)/4, $0x3e548e50
+GLOBL x3e548e50<>(SB), RODATA|NOPTR, $4
 
-DATA xb493f27e<>+0(SB)/4, $0xb493f27e
-GLOBL xb493f27e<>(SB), RODATA|NOPTR, $4
+DATA xbea74d76<>+0(SB)/4, $0xbea74d76
+GLOBL xbea74d76<>(SB), RODATA|NOPTR, $4
 
-DATA x37d00d01<>+0(SB)/4, $0x37d00d01
-GLOBL x37d00d01<>(SB), RODATA|NOPTR, $4
+DATA x3eb04159<>+0(SB)/4, $0x3eb04159
+GLOBL x3eb04159<>(SB), RODATA|NOPTR, $4
 
-DATA xbab60b61<>+0(SB)/4, $0xbab60b61
-GLOBL xbab60b61<>(SB), RODATA|NOPTR, $4
+DATA xbecb9d55<>+0(SB)/4, $0xbecb9d55
+GLOBL xbecb9d55<>(SB), RODATA|NOPTR, $4
 
-DATA xbf000000<>+0(SB)/4, $0xbf000000
-GLOBL xbf000000<>(SB), RODATA|NOPTR, $4
+DATA x3effb572<>+0(SB)/4, $0x3effb572
+GLOBL x3effb572<>(SB), RODATA|NOPTR, $4
 
-DATA xb2d7322b<>+0(SB)/4, $0xb2d7322b
-GLOBL xb2d7322b<>(SB), RODATA|NOPTR, $4
+DATA xbf2aada6<>+0(SB)/4, $0xbf2aada6
+GLOBL xbf2aada6<>(SB), RODATA|NOPTR, $4
 
-DATA x3638ef1d<>+0(SB)/4, $0x3638ef1d
-GLOBL x3638ef1d<>(SB), RODATA|NOPTR, $4
+DATA x3f80003a<>+0(SB)/4, $0x3f80003a
+GLOBL x3f80003a<>(SB), RODATA|NOPTR, $4
 
-DATA xb9500d01<>+0(SB)/4, $0xb9500d01
-GLOBL xb9500d01<>(SB), RODATA|NOPTR, $4
+DATA xbfffffff<>+0(SB)/4, $0xbfffffff
+GLOBL xbfffffff<>(SB), RODATA|NOPTR, $4
 
-DATA xbe2aaaab<>+0(SB)/4, $0xbe2aaaab
-GLOBL xbe2aaaab<>(SB), RODATA|NOPTR, $4
+DATA x3e60f833<>+0(SB)/4, $0x3e60f833
+GLOBL x3e60f833<>(SB), RODATA|NOPTR, $4
+
+DATA xbfaa7b0d<>+0(SB)/4, $0xbfaa7b0d
+GLOBL xbfaa7b0d<>(SB), RODATA|NOPTR, $4
+
+DATA x4081de83<>+0(SB)/4, $0x4081de83
+GLOBL x4081de83<>(SB), RODATA|NOPTR, $4
+
+DATA xc09de9d3<>+0(SB)/4, $0xc09de9d3
+GLOBL xc09de9d3<>(SB), RODATA|NOPTR, $4
+
+DATA x3f7fffff<>+0(SB)/4, $0x3f7fffff
+GLOBL x3f7fffff<>(SB), RODATA|NOPTR, $4
+
+DATA x3d9e540c<>+0(SB)/4, $0x3d9e540c
+GLOBL x3d9e540c<>(SB), RODATA|NOPTR, $4
+
+DATA xbf191cf3<>+0(SB)/4, $0xbf191cf3
+GLOBL xbf191cf3<>(SB), RODATA|NOPTR, $4
+
+DATA x402333e4<>+0(SB)/4, $0x402333e4
+GLOBL x402333e4<>(SB), RODATA|NOPTR, $4
+
+DATA xc0a55ddd<>+0(SB)/4, $0xc0a55ddd
+GLOBL xc0a55ddd<>(SB), RODATA|NOPTR, $4
+
+DATA x40490fda<>+0(SB)/4, $0x40490fda
+GLOBL x40490fda<>(SB), RODATA|NOPTR, $4

@@ -3,94 +3,94 @@
 package vec
 
 //go:noescape
-func tile1x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile1x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile2x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile2x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile3x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile3x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile4x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile4x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile5x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile5x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile6x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile6x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile7x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile7x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile8x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile8x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile1x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile1x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile2x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile2x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile3x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile3x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile4x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile4x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile5x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile5x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile6x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile6x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile7x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile7x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile8x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile8x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile1x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile1x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile2x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile2x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile3x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile3x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile4x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile4x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile5x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile5x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile6x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile6x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile7x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile7x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile8x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile8x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile1x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile1x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile2x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile2x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile3x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile3x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile4x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile4x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile5x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile5x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
-func tile6x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+func tile6x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 
 //go:noescape
 func dot1AVX512(c *float32, a *float32, b *float32, cStride int, aStride int, bStride int, depth int, cols int)
@@ -147,10 +147,31 @@ func softplusAVX512(dst []float32, x []float32)
 func reluAVX512(dst []float32, x []float32)
 
 //go:noescape
-func langevinAVX512(e []float32, v []float32, force []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+func noisyTanhAVX512(u []float32, y []float32, mean []float32, noise []float32, sd float32)
 
 //go:noescape
-func adamAVX512(w []float32, m []float32, v []float32, grad []float32, mask []float32, s struct {
+func scaleColumnsAVX512(m []float32, row []float32, a float32)
+
+//go:noescape
+func shiftColumnsAVX512(m []float32, row []float32, a float32)
+
+//go:noescape
+func columnSumsAVX512(m []float32, row []float32, a float32)
+
+//go:noescape
+func columnMaximaAVX512(m []float32, row []float32, a float32)
+
+//go:noescape
+func columnSquaresAVX512(m []float32, row []float32, a float32)
+
+//go:noescape
+func langevinAVX512(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+
+//go:noescape
+func tanhLangevinAVX512(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+
+//go:noescape
+func adamAVX512(w []float32, m []float32, v []float32, grad []float32, mask []float32, next int, s struct {
 	GradScale float32
 	Ridge     float32
 	Lasso     float32
@@ -179,19 +200,26 @@ var avx512 = kernelSet{
 		copyPanel: copyPanelAVX512,
 		transpose: transposeAVX512,
 	},
-	scale:      scaleAVX512,
-	mul:        mulAVX512,
-	addScaled:  addScaledAVX512,
-	addSquares: addSquaresAVX512,
-	tanhSlope:  tanhSlopeAVX512,
-	fill:       fillAVX512,
-	sum:        sumAVX512,
-	tanh:       tanhAVX512,
-	exp:        expAVX512,
-	sigmoid:    sigmoidAVX512,
-	softplus:   softplusAVX512,
-	relu:       reluAVX512,
-	langevin:   langevinAVX512,
-	adam:       adamAVX512,
-	normals:    normalsAVX512,
+	scale:         scaleAVX512,
+	mul:           mulAVX512,
+	addScaled:     addScaledAVX512,
+	addSquares:    addSquaresAVX512,
+	tanhSlope:     tanhSlopeAVX512,
+	fill:          fillAVX512,
+	sum:           sumAVX512,
+	tanh:          tanhAVX512,
+	exp:           expAVX512,
+	sigmoid:       sigmoidAVX512,
+	softplus:      softplusAVX512,
+	relu:          reluAVX512,
+	noisyTanh:     noisyTanhAVX512,
+	scaleColumns:  scaleColumnsAVX512,
+	shiftColumns:  shiftColumnsAVX512,
+	columnSums:    columnSumsAVX512,
+	columnMaxima:  columnMaximaAVX512,
+	columnSquares: columnSquaresAVX512,
+	langevin:      langevinAVX512,
+	tanhLangevin:  tanhLangevinAVX512,
+	adam:          adamAVX512,
+	normals:       normalsAVX512,
 }

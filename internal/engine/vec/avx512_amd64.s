@@ -20,89 +20,111 @@ DATA lanes<>+56(SB)/4, $0x0000000e
 DATA lanes<>+60(SB)/4, $0x0000000f
 GLOBL lanes<>(SB), RODATA|NOPTR, $64
 
-// func tile1x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile1x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile1x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile1x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), DX
+	MOVQ     aDepthStep+48(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     bStride+48(FP), BX
+	MOVQ     bStride+56(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     cols+72(FP), SI
+	MOVQ     cols+80(FP), SI
 	SUBQ     $0x10, SI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, DI
-	MOVQ       cStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	VXORPS     Z0, Z0, Z0
-	MOVQ       a+8(FP), DI
-	MOVQ       CX, R8
-	MOVQ       depth+64(FP), R9
+	MOVQ         AX, DI
+	MOVQ         cStride+32(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	VXORPS       Z0, Z0, Z0
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip3
+	VBROADCASTSS (DI), Z0
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), DI
+	MOVQ CX, R8
+	MOVQ depth+72(FP), R9
+
+repeat4:
 	VMOVUPS      (R8), Z1
 	VBROADCASTSS (DI), Z2
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         DX, DI
 	ADDQ         BX, R8
 	DECQ         R9
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JNZ          skip5
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z1
 	VADDPS       Z1, Z0, Z0
-	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Z0, (DI)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), DI
-	LEAQ         (CX)(DI*4), CX
-	SUBQ         $0x10, SI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, DI
+	MOVQ    cStride+32(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Z0, (DI)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), DI
+	LEAQ    (CX)(DI*4), CX
+	SUBQ    $0x10, SI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, SI
 	TESTQ        SI, SI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, SI
-	MOVQ         cStride+24(FP), DI
+	MOVQ         cStride+32(FP), DI
 	SHLQ         $0x02, DI
 	PREFETCHT0   (SI)
 	VXORPS       Z0, Z0, Z0
-	MOVQ         a+8(FP), SI
-	MOVQ         depth+64(FP), DI
+	MOVQ         start+24(FP), SI
+	TESTQ        SI, SI
+	JZ           skip7
+	VBROADCASTSS (SI), Z0
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), SI
+	MOVQ depth+72(FP), DI
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z1
 	VBROADCASTSS (SI), Z2
 	VFMADD231PS  Z2, Z1, Z0
 	ADDQ         DX, SI
 	ADDQ         BX, CX
 	DECQ         DI
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z1
 	VADDPS       Z1, Z0, Z0
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -113,36 +135,43 @@ GLOBL x00009fff<>(SB), RODATA|NOPTR, $4
 DATA x00001fbf<>+0(SB)/4, $0x00001fbf
 GLOBL x00001fbf<>(SB), RODATA|NOPTR, $4
 
-// func tile2x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile2x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile2x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile2x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x10, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z2
 	VBROADCASTSS (R8), Z3
 	VFMADD231PS  Z3, Z2, Z0
@@ -151,47 +180,59 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z2
 	VADDPS       Z2, Z0, Z0
 	ADDQ         R9, R8
 	VMOVUPS      (R8), Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z1, (R8)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x10, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	ADDQ    R9, R8
+	VMOVUPS Z1, (R8)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x10, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	ADDQ         R8, DI
 	PREFETCHT0   (DI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS 4(DI), Z1
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z2
 	VBROADCASTSS (DI), Z3
 	VFMADD231PS  Z3, Z2, Z0
@@ -200,59 +241,72 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z2
 	VADDPS       Z2, Z0, Z0
 	ADDQ         DX, CX
 	VMOVUPS.Z    (CX), K1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z1, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z1, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile3x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile3x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile3x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile3x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x10, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z3
 	VBROADCASTSS (R8), Z4
 	VFMADD231PS  Z4, Z3, Z0
@@ -263,9 +317,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z3
 	VADDPS       Z3, Z0, Z0
@@ -275,30 +332,32 @@ repeat3:
 	ADDQ         R9, R8
 	VMOVUPS      (R8), Z3
 	VADDPS       Z3, Z2, Z2
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z1, (R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z2, (R8)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x10, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	ADDQ    R9, R8
+	VMOVUPS Z1, (R8)
+	ADDQ    R9, R8
+	VMOVUPS Z2, (R8)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x10, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	ADDQ         R8, DI
@@ -308,10 +367,18 @@ done2:
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS 4(DI), Z1
+	VBROADCASTSS 8(DI), Z2
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z3
 	VBROADCASTSS (DI), Z4
 	VFMADD231PS  Z4, Z3, Z0
@@ -322,9 +389,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z0, Z0
@@ -334,56 +404,67 @@ repeat5:
 	ADDQ         DX, CX
 	VMOVUPS.Z    (CX), K1, Z3
 	VADDPS       Z3, Z2, Z2
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z1, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile4x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile4x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile4x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile4x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x10, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS 4(R9), Z1
+	VBROADCASTSS 8(R9), Z2
+	VBROADCASTSS 12(R9), Z3
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z4
 	VBROADCASTSS (R9), Z5
 	VFMADD231PS  Z5, Z4, Z0
@@ -396,9 +477,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z4
 	VADDPS       Z4, Z0, Z0
@@ -411,32 +495,34 @@ repeat3:
 	ADDQ         R10, R9
 	VMOVUPS      (R9), Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z1, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z2, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z3, (R9)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x10, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Z1, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Z2, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Z3, (R9)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x10, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	ADDQ         R9, R8
@@ -449,10 +535,19 @@ done2:
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	VBROADCASTSS 12(R8), Z3
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z4
 	VBROADCASTSS (R8), Z5
 	VFMADD231PS  Z5, Z4, Z0
@@ -465,9 +560,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z0, Z0
@@ -480,61 +578,73 @@ repeat5:
 	ADDQ         DX, CX
 	VMOVUPS.Z    (CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z1, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile5x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile5x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile5x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile5x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x10, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS 4(R9), Z1
+	VBROADCASTSS 8(R9), Z2
+	VBROADCASTSS 12(R9), Z3
+	VBROADCASTSS 16(R9), Z4
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z5
 	VBROADCASTSS (R9), Z6
 	VFMADD231PS  Z6, Z5, Z0
@@ -549,9 +659,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z5
 	VADDPS       Z5, Z0, Z0
@@ -567,34 +680,36 @@ repeat3:
 	ADDQ         R10, R9
 	VMOVUPS      (R9), Z5
 	VADDPS       Z5, Z4, Z4
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z1, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z2, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z3, (R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z4, (R9)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x10, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Z1, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Z2, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Z3, (R9)
+	ADDQ    R10, R9
+	VMOVUPS Z4, (R9)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x10, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	ADDQ         R9, R8
@@ -610,10 +725,20 @@ done2:
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS 4(R8), Z1
+	VBROADCASTSS 8(R8), Z2
+	VBROADCASTSS 12(R8), Z3
+	VBROADCASTSS 16(R8), Z4
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z5
 	VBROADCASTSS (R8), Z6
 	VFMADD231PS  Z6, Z5, Z0
@@ -628,9 +753,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z0, Z0
@@ -646,67 +774,80 @@ repeat5:
 	ADDQ         DX, CX
 	VMOVUPS.Z    (CX), K1, Z5
 	VADDPS       Z5, Z4, Z4
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z1, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile6x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile6x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile6x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile6x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x10, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS 4(R10), Z1
+	VBROADCASTSS 8(R10), Z2
+	VBROADCASTSS 12(R10), Z3
+	VBROADCASTSS 16(R10), Z4
+	VBROADCASTSS 20(R10), Z5
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Z6
 	VBROADCASTSS (R10), Z7
 	VFMADD231PS  Z7, Z6, Z0
@@ -723,9 +864,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z0, Z0
@@ -744,36 +888,38 @@ repeat3:
 	ADDQ         R11, R10
 	VMOVUPS      (R10), Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Z0, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z1, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z2, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z3, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z4, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z5, (R10)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x10, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Z0, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z1, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z2, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z3, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z4, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z5, (R10)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x10, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	ADDQ         R10, R9
@@ -792,10 +938,21 @@ done2:
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS 4(R9), Z1
+	VBROADCASTSS 8(R9), Z2
+	VBROADCASTSS 12(R9), Z3
+	VBROADCASTSS 16(R9), Z4
+	VBROADCASTSS 20(R9), Z5
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z6
 	VBROADCASTSS (R9), Z7
 	VFMADD231PS  Z7, Z6, Z0
@@ -812,9 +969,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z0, Z0
@@ -833,72 +993,86 @@ repeat5:
 	ADDQ         DX, CX
 	VMOVUPS.Z    (CX), K1, Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z5, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z1, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z5, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile7x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile7x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile7x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile7x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x10, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS 4(R10), Z1
+	VBROADCASTSS 8(R10), Z2
+	VBROADCASTSS 12(R10), Z3
+	VBROADCASTSS 16(R10), Z4
+	VBROADCASTSS 20(R10), Z5
+	VBROADCASTSS 24(R10), Z6
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Z7
 	VBROADCASTSS (R10), Z8
 	VFMADD231PS  Z8, Z7, Z0
@@ -917,9 +1091,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z0, Z0
@@ -941,38 +1118,40 @@ repeat3:
 	ADDQ         R11, R10
 	VMOVUPS      (R10), Z7
 	VADDPS       Z7, Z6, Z6
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Z0, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z1, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z2, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z3, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z4, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z5, (R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z6, (R10)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x10, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Z0, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z1, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z2, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z3, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z4, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z5, (R10)
+	ADDQ    R11, R10
+	VMOVUPS Z6, (R10)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x10, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	ADDQ         R10, R9
@@ -994,10 +1173,22 @@ done2:
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS 4(R9), Z1
+	VBROADCASTSS 8(R9), Z2
+	VBROADCASTSS 12(R9), Z3
+	VBROADCASTSS 16(R9), Z4
+	VBROADCASTSS 20(R9), Z5
+	VBROADCASTSS 24(R9), Z6
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z7
 	VBROADCASTSS (R9), Z8
 	VFMADD231PS  Z8, Z7, Z0
@@ -1016,9 +1207,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z0, Z0
@@ -1040,78 +1234,93 @@ repeat5:
 	ADDQ         DX, CX
 	VMOVUPS.Z    (CX), K1, Z7
 	VADDPS       Z7, Z6, Z6
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z5, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z1, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z5, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile8x16AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile8x16AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile8x16AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile8x16AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
 	LEAQ     (SI)(DX*2), DI
-	MOVQ     aDepthStep+40(FP), R8
+	MOVQ     aDepthStep+48(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     bStride+48(FP), R9
+	MOVQ     bStride+56(FP), R9
 	SHLQ     $0x02, R9
-	MOVQ     cols+72(FP), R10
+	MOVQ     cols+80(FP), R10
 	SUBQ     $0x10, R10
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R11
-	MOVQ       cStride+24(FP), R12
-	SHLQ       $0x02, R12
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	MOVQ       a+8(FP), R11
-	MOVQ       CX, R12
-	MOVQ       depth+64(FP), R13
+	MOVQ         AX, R11
+	MOVQ         cStride+32(FP), R12
+	SHLQ         $0x02, R12
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JZ           skip3
+	VBROADCASTSS (R11), Z0
+	VBROADCASTSS 4(R11), Z1
+	VBROADCASTSS 8(R11), Z2
+	VBROADCASTSS 12(R11), Z3
+	VBROADCASTSS 16(R11), Z4
+	VBROADCASTSS 20(R11), Z5
+	VBROADCASTSS 24(R11), Z6
+	VBROADCASTSS 28(R11), Z7
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R11
+	MOVQ CX, R12
+	MOVQ depth+72(FP), R13
+
+repeat4:
 	VMOVUPS      (R12), Z8
 	VBROADCASTSS (R11), Z9
 	VFMADD231PS  Z9, Z8, Z0
@@ -1132,9 +1341,12 @@ repeat3:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JNZ          skip5
 	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
+	MOVQ         cStride+32(FP), R12
 	SHLQ         $0x02, R12
 	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z0, Z0
@@ -1159,40 +1371,42 @@ repeat3:
 	ADDQ         R12, R11
 	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
-	SHLQ         $0x02, R12
-	VMOVUPS      Z0, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z1, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z2, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z3, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z4, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z5, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z6, (R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z7, (R11)
-	ADDQ         $0x00000040, AX
-	MOVQ         bPanelStep+56(FP), R11
-	LEAQ         (CX)(R11*4), CX
-	SUBQ         $0x10, R10
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R11
+	MOVQ    cStride+32(FP), R12
+	SHLQ    $0x02, R12
+	VMOVUPS Z0, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Z1, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Z2, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Z3, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Z4, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Z5, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Z6, (R11)
+	ADDQ    R12, R11
+	VMOVUPS Z7, (R11)
+	ADDQ    $0x00000040, AX
+	MOVQ    bPanelStep+64(FP), R11
+	LEAQ    (CX)(R11*4), CX
+	SUBQ    $0x10, R10
+	JGE     loop1
 
 done2:
 	ADDQ         $0x10, R10
 	TESTQ        R10, R10
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R10
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	PREFETCHT0   (R10)
 	ADDQ         R11, R10
@@ -1217,10 +1431,23 @@ done2:
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
-	MOVQ         a+8(FP), R10
-	MOVQ         depth+64(FP), R11
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip7
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS 4(R10), Z1
+	VBROADCASTSS 8(R10), Z2
+	VBROADCASTSS 12(R10), Z3
+	VBROADCASTSS 16(R10), Z4
+	VBROADCASTSS 20(R10), Z5
+	VBROADCASTSS 24(R10), Z6
+	VBROADCASTSS 28(R10), Z7
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R10
+	MOVQ depth+72(FP), R11
+
+repeat8:
 	VMOVUPS.Z    (CX), K1, Z8
 	VBROADCASTSS (R10), Z9
 	VFMADD231PS  Z9, Z8, Z0
@@ -1241,9 +1468,12 @@ repeat5:
 	ADDQ         R8, R10
 	ADDQ         R9, CX
 	DECQ         R11
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z0, Z0
@@ -1268,58 +1498,67 @@ repeat5:
 	ADDQ         DX, CX
 	VMOVUPS.Z    (CX), K1, Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z5, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, K1, (AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z7, K1, (AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z1, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z5, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, K1, (AX)
+	ADDQ    CX, AX
+	VMOVUPS Z7, K1, (AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile1x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile1x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile1x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile1x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), DX
+	MOVQ     aDepthStep+48(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     bStride+48(FP), BX
+	MOVQ     bStride+56(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     cols+72(FP), SI
+	MOVQ     cols+80(FP), SI
 	SUBQ     $0x20, SI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, DI
-	MOVQ       cStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	MOVQ       a+8(FP), DI
-	MOVQ       CX, R8
-	MOVQ       depth+64(FP), R9
+	MOVQ         AX, DI
+	MOVQ         cStride+32(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip3
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), DI
+	MOVQ CX, R8
+	MOVQ depth+72(FP), R9
+
+repeat4:
 	VMOVUPS      (R8), Z2
 	VMOVUPS      64(R8), Z3
 	VBROADCASTSS (DI), Z4
@@ -1328,44 +1567,56 @@ repeat3:
 	ADDQ         DX, DI
 	ADDQ         BX, R8
 	DECQ         R9
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JNZ          skip5
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS      64(DI), Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Z0, (DI)
-	VMOVUPS      Z1, 64(DI)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), DI
-	LEAQ         (CX)(DI*4), CX
-	SUBQ         $0x20, SI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, DI
+	MOVQ    cStride+32(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), DI
+	LEAQ    (CX)(DI*4), CX
+	SUBQ    $0x20, SI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, SI
 	TESTQ        SI, SI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, SI
-	MOVQ         cStride+24(FP), DI
+	MOVQ         cStride+32(FP), DI
 	SHLQ         $0x02, DI
 	PREFETCHT0   (SI)
 	PREFETCHT0   64(SI)
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
-	MOVQ         a+8(FP), SI
-	MOVQ         depth+64(FP), DI
+	MOVQ         start+24(FP), SI
+	TESTQ        SI, SI
+	JZ           skip7
+	VBROADCASTSS (SI), Z0
+	VBROADCASTSS (SI), Z1
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), SI
+	MOVQ depth+72(FP), DI
+
+repeat8:
 	VMOVUPS      (CX), Z2
 	VMOVUPS.Z    64(CX), K1, Z3
 	VBROADCASTSS (SI), Z4
@@ -1374,58 +1625,72 @@ repeat5:
 	ADDQ         DX, SI
 	ADDQ         BX, CX
 	DECQ         DI
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z2
 	VADDPS       Z2, Z0, Z0
 	VMOVUPS.Z    64(CX), K1, Z2
 	VADDPS       Z2, Z1, Z1
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile2x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile2x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile2x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile2x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x20, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 4(R8), Z3
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z4
 	VMOVUPS      64(R9), Z5
 	VBROADCASTSS (R8), Z6
@@ -1437,9 +1702,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z4
 	VADDPS       Z4, Z0, Z0
@@ -1450,30 +1718,32 @@ repeat3:
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS      64(R8), Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	VMOVUPS      Z1, 64(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z2, (R8)
-	VMOVUPS      Z3, 64(R8)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x20, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z1, 64(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z3, 64(R8)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x20, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	PREFETCHT0   64(DI)
@@ -1484,10 +1754,19 @@ done2:
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS 4(DI), Z3
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Z4
 	VMOVUPS.Z    64(CX), K1, Z5
 	VBROADCASTSS (DI), Z6
@@ -1499,9 +1778,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z4
 	VADDPS       Z4, Z0, Z0
@@ -1512,58 +1794,71 @@ repeat5:
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS.Z    64(CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile3x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile3x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile3x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile3x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x20, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 8(R8), Z4
+	VBROADCASTSS 8(R8), Z5
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VBROADCASTSS (R8), Z8
@@ -1578,9 +1873,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z6
 	VADDPS       Z6, Z0, Z0
@@ -1596,33 +1894,35 @@ repeat3:
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS      64(R8), Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	VMOVUPS      Z1, 64(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z2, (R8)
-	VMOVUPS      Z3, 64(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, 64(R8)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x20, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z1, 64(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z2, (R8)
+	VMOVUPS Z3, 64(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x20, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	PREFETCHT0   64(DI)
@@ -1638,10 +1938,21 @@ done2:
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS 4(DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 8(DI), Z4
+	VBROADCASTSS 8(DI), Z5
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Z6
 	VMOVUPS.Z    64(CX), K1, Z7
 	VBROADCASTSS (DI), Z8
@@ -1656,9 +1967,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z0, Z0
@@ -1674,67 +1988,82 @@ repeat5:
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS.Z    64(CX), K1, Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile4x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile4x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile4x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile4x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x20, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS 4(R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 8(R9), Z4
+	VBROADCASTSS 8(R9), Z5
+	VBROADCASTSS 12(R9), Z6
+	VBROADCASTSS 12(R9), Z7
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z8
 	VMOVUPS      64(R10), Z9
 	VBROADCASTSS (R9), Z10
@@ -1752,9 +2081,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z8
 	VADDPS       Z8, Z0, Z0
@@ -1775,36 +2107,38 @@ repeat3:
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS      64(R9), Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z2, (R9)
-	VMOVUPS      Z3, 64(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      Z5, 64(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      Z7, 64(R9)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x20, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	VMOVUPS Z1, 64(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z2, (R9)
+	VMOVUPS Z3, 64(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z6, (R9)
+	VMOVUPS Z7, 64(R9)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x20, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	PREFETCHT0   64(R8)
@@ -1825,10 +2159,23 @@ done2:
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 8(R8), Z4
+	VBROADCASTSS 8(R8), Z5
+	VBROADCASTSS 12(R8), Z6
+	VBROADCASTSS 12(R8), Z7
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Z8
 	VMOVUPS.Z    64(CX), K1, Z9
 	VBROADCASTSS (R8), Z10
@@ -1846,9 +2193,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z0, Z0
@@ -1869,75 +2219,92 @@ repeat5:
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS.Z    64(CX), K1, Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile5x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile5x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile5x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile5x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x20, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS 4(R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 8(R9), Z4
+	VBROADCASTSS 8(R9), Z5
+	VBROADCASTSS 12(R9), Z6
+	VBROADCASTSS 12(R9), Z7
+	VBROADCASTSS 16(R9), Z8
+	VBROADCASTSS 16(R9), Z9
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z10
 	VMOVUPS      64(R10), Z11
 	VBROADCASTSS (R9), Z12
@@ -1958,9 +2325,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z10
 	VADDPS       Z10, Z0, Z0
@@ -1986,39 +2356,41 @@ repeat3:
 	VADDPS       Z10, Z8, Z8
 	VMOVUPS      64(R9), Z10
 	VADDPS       Z10, Z9, Z9
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z2, (R9)
-	VMOVUPS      Z3, 64(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      Z5, 64(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      Z7, 64(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z8, (R9)
-	VMOVUPS      Z9, 64(R9)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x20, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	VMOVUPS Z1, 64(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z2, (R9)
+	VMOVUPS Z3, 64(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z6, (R9)
+	VMOVUPS Z7, 64(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z8, (R9)
+	VMOVUPS Z9, 64(R9)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x20, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	PREFETCHT0   64(R8)
@@ -2044,10 +2416,25 @@ done2:
 	VXORPS       Z7, Z7, Z7
 	VXORPS       Z8, Z8, Z8
 	VXORPS       Z9, Z9, Z9
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS 4(R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 8(R8), Z4
+	VBROADCASTSS 8(R8), Z5
+	VBROADCASTSS 12(R8), Z6
+	VBROADCASTSS 12(R8), Z7
+	VBROADCASTSS 16(R8), Z8
+	VBROADCASTSS 16(R8), Z9
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Z10
 	VMOVUPS.Z    64(CX), K1, Z11
 	VBROADCASTSS (R8), Z12
@@ -2068,9 +2455,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z10
 	VADDPS       Z10, Z0, Z0
@@ -2096,84 +2486,103 @@ repeat5:
 	VADDPS       Z10, Z8, Z8
 	VMOVUPS.Z    64(CX), K1, Z10
 	VADDPS       Z10, Z9, Z9
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile6x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile6x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile6x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile6x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x20, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS (R10), Z1
+	VBROADCASTSS 4(R10), Z2
+	VBROADCASTSS 4(R10), Z3
+	VBROADCASTSS 8(R10), Z4
+	VBROADCASTSS 8(R10), Z5
+	VBROADCASTSS 12(R10), Z6
+	VBROADCASTSS 12(R10), Z7
+	VBROADCASTSS 16(R10), Z8
+	VBROADCASTSS 16(R10), Z9
+	VBROADCASTSS 20(R10), Z10
+	VBROADCASTSS 20(R10), Z11
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Z12
 	VMOVUPS      64(R11), Z13
 	VBROADCASTSS (R10), Z14
@@ -2197,9 +2606,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Z12
 	VADDPS       Z12, Z0, Z0
@@ -2230,42 +2642,44 @@ repeat3:
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS      64(R10), Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z2, (R10)
-	VMOVUPS      Z3, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z8, (R10)
-	VMOVUPS      Z9, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z10, (R10)
-	VMOVUPS      Z11, 64(R10)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x20, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Z0, (R10)
+	VMOVUPS Z1, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z2, (R10)
+	VMOVUPS Z3, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z8, (R10)
+	VMOVUPS Z9, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z10, (R10)
+	VMOVUPS Z11, 64(R10)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x20, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	PREFETCHT0   64(R9)
@@ -2296,10 +2710,27 @@ done2:
 	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS 4(R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 8(R9), Z4
+	VBROADCASTSS 8(R9), Z5
+	VBROADCASTSS 12(R9), Z6
+	VBROADCASTSS 12(R9), Z7
+	VBROADCASTSS 16(R9), Z8
+	VBROADCASTSS 16(R9), Z9
+	VBROADCASTSS 20(R9), Z10
+	VBROADCASTSS 20(R9), Z11
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS      (CX), Z12
 	VMOVUPS.Z    64(CX), K1, Z13
 	VBROADCASTSS (R9), Z14
@@ -2323,9 +2754,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z0, Z0
@@ -2356,92 +2790,113 @@ repeat5:
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS.Z    64(CX), K1, Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z10, (AX)
-	VMOVUPS      Z11, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile7x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile7x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile7x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile7x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x20, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS (R10), Z1
+	VBROADCASTSS 4(R10), Z2
+	VBROADCASTSS 4(R10), Z3
+	VBROADCASTSS 8(R10), Z4
+	VBROADCASTSS 8(R10), Z5
+	VBROADCASTSS 12(R10), Z6
+	VBROADCASTSS 12(R10), Z7
+	VBROADCASTSS 16(R10), Z8
+	VBROADCASTSS 16(R10), Z9
+	VBROADCASTSS 20(R10), Z10
+	VBROADCASTSS 20(R10), Z11
+	VBROADCASTSS 24(R10), Z12
+	VBROADCASTSS 24(R10), Z13
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Z14
 	VMOVUPS      64(R11), Z15
 	VBROADCASTSS (R10), Z16
@@ -2468,9 +2923,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Z14
 	VADDPS       Z14, Z0, Z0
@@ -2506,45 +2964,47 @@ repeat3:
 	VADDPS       Z14, Z12, Z12
 	VMOVUPS      64(R10), Z14
 	VADDPS       Z14, Z13, Z13
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z2, (R10)
-	VMOVUPS      Z3, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z8, (R10)
-	VMOVUPS      Z9, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z10, (R10)
-	VMOVUPS      Z11, 64(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z12, (R10)
-	VMOVUPS      Z13, 64(R10)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x20, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Z0, (R10)
+	VMOVUPS Z1, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z2, (R10)
+	VMOVUPS Z3, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z8, (R10)
+	VMOVUPS Z9, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z10, (R10)
+	VMOVUPS Z11, 64(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z12, (R10)
+	VMOVUPS Z13, 64(R10)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x20, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	PREFETCHT0   64(R9)
@@ -2580,10 +3040,29 @@ done2:
 	VXORPS       Z11, Z11, Z11
 	VXORPS       Z12, Z12, Z12
 	VXORPS       Z13, Z13, Z13
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS 4(R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 8(R9), Z4
+	VBROADCASTSS 8(R9), Z5
+	VBROADCASTSS 12(R9), Z6
+	VBROADCASTSS 12(R9), Z7
+	VBROADCASTSS 16(R9), Z8
+	VBROADCASTSS 16(R9), Z9
+	VBROADCASTSS 20(R9), Z10
+	VBROADCASTSS 20(R9), Z11
+	VBROADCASTSS 24(R9), Z12
+	VBROADCASTSS 24(R9), Z13
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS      (CX), Z14
 	VMOVUPS.Z    64(CX), K1, Z15
 	VBROADCASTSS (R9), Z16
@@ -2610,9 +3089,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z14
 	VADDPS       Z14, Z0, Z0
@@ -2648,101 +3130,124 @@ repeat5:
 	VADDPS       Z14, Z12, Z12
 	VMOVUPS.Z    64(CX), K1, Z14
 	VADDPS       Z14, Z13, Z13
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z10, (AX)
-	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile8x32AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile8x32AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile8x32AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile8x32AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
 	LEAQ     (SI)(DX*2), DI
-	MOVQ     aDepthStep+40(FP), R8
+	MOVQ     aDepthStep+48(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     bStride+48(FP), R9
+	MOVQ     bStride+56(FP), R9
 	SHLQ     $0x02, R9
-	MOVQ     cols+72(FP), R10
+	MOVQ     cols+80(FP), R10
 	SUBQ     $0x20, R10
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R11
-	MOVQ       cStride+24(FP), R12
-	SHLQ       $0x02, R12
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	MOVQ       a+8(FP), R11
-	MOVQ       CX, R12
-	MOVQ       depth+64(FP), R13
+	MOVQ         AX, R11
+	MOVQ         cStride+32(FP), R12
+	SHLQ         $0x02, R12
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JZ           skip3
+	VBROADCASTSS (R11), Z0
+	VBROADCASTSS (R11), Z1
+	VBROADCASTSS 4(R11), Z2
+	VBROADCASTSS 4(R11), Z3
+	VBROADCASTSS 8(R11), Z4
+	VBROADCASTSS 8(R11), Z5
+	VBROADCASTSS 12(R11), Z6
+	VBROADCASTSS 12(R11), Z7
+	VBROADCASTSS 16(R11), Z8
+	VBROADCASTSS 16(R11), Z9
+	VBROADCASTSS 20(R11), Z10
+	VBROADCASTSS 20(R11), Z11
+	VBROADCASTSS 24(R11), Z12
+	VBROADCASTSS 24(R11), Z13
+	VBROADCASTSS 28(R11), Z14
+	VBROADCASTSS 28(R11), Z15
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R11
+	MOVQ CX, R12
+	MOVQ depth+72(FP), R13
+
+repeat4:
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
 	VBROADCASTSS (R11), Z18
@@ -2772,9 +3277,12 @@ repeat3:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JNZ          skip5
 	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
+	MOVQ         cStride+32(FP), R12
 	SHLQ         $0x02, R12
 	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z0, Z0
@@ -2815,48 +3323,50 @@ repeat3:
 	VADDPS       Z16, Z14, Z14
 	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z15, Z15
-	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
-	SHLQ         $0x02, R12
-	VMOVUPS      Z0, (R11)
-	VMOVUPS      Z1, 64(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z2, (R11)
-	VMOVUPS      Z3, 64(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z4, (R11)
-	VMOVUPS      Z5, 64(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z6, (R11)
-	VMOVUPS      Z7, 64(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z8, (R11)
-	VMOVUPS      Z9, 64(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z10, (R11)
-	VMOVUPS      Z11, 64(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z12, (R11)
-	VMOVUPS      Z13, 64(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z14, (R11)
-	VMOVUPS      Z15, 64(R11)
-	ADDQ         $0x00000080, AX
-	MOVQ         bPanelStep+56(FP), R11
-	LEAQ         (CX)(R11*4), CX
-	SUBQ         $0x20, R10
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R11
+	MOVQ    cStride+32(FP), R12
+	SHLQ    $0x02, R12
+	VMOVUPS Z0, (R11)
+	VMOVUPS Z1, 64(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z2, (R11)
+	VMOVUPS Z3, 64(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z4, (R11)
+	VMOVUPS Z5, 64(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z6, (R11)
+	VMOVUPS Z7, 64(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z8, (R11)
+	VMOVUPS Z9, 64(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z10, (R11)
+	VMOVUPS Z11, 64(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z12, (R11)
+	VMOVUPS Z13, 64(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z14, (R11)
+	VMOVUPS Z15, 64(R11)
+	ADDQ    $0x00000080, AX
+	MOVQ    bPanelStep+64(FP), R11
+	LEAQ    (CX)(R11*4), CX
+	SUBQ    $0x20, R10
+	JGE     loop1
 
 done2:
 	ADDQ         $0x20, R10
 	TESTQ        R10, R10
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R10
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
@@ -2897,10 +3407,31 @@ done2:
 	VXORPS       Z13, Z13, Z13
 	VXORPS       Z14, Z14, Z14
 	VXORPS       Z15, Z15, Z15
-	MOVQ         a+8(FP), R10
-	MOVQ         depth+64(FP), R11
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip7
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS (R10), Z1
+	VBROADCASTSS 4(R10), Z2
+	VBROADCASTSS 4(R10), Z3
+	VBROADCASTSS 8(R10), Z4
+	VBROADCASTSS 8(R10), Z5
+	VBROADCASTSS 12(R10), Z6
+	VBROADCASTSS 12(R10), Z7
+	VBROADCASTSS 16(R10), Z8
+	VBROADCASTSS 16(R10), Z9
+	VBROADCASTSS 20(R10), Z10
+	VBROADCASTSS 20(R10), Z11
+	VBROADCASTSS 24(R10), Z12
+	VBROADCASTSS 24(R10), Z13
+	VBROADCASTSS 28(R10), Z14
+	VBROADCASTSS 28(R10), Z15
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R10
+	MOVQ depth+72(FP), R11
+
+repeat8:
 	VMOVUPS      (CX), Z16
 	VMOVUPS.Z    64(CX), K1, Z17
 	VBROADCASTSS (R10), Z18
@@ -2930,9 +3461,12 @@ repeat5:
 	ADDQ         R8, R10
 	ADDQ         R9, CX
 	DECQ         R11
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z0, Z0
@@ -2973,68 +3507,78 @@ repeat5:
 	VADDPS       Z16, Z14, Z14
 	VMOVUPS.Z    64(CX), K1, Z16
 	VADDPS       Z16, Z15, Z15
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z10, (AX)
-	VMOVUPS      Z11, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, K1, 64(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z14, (AX)
-	VMOVUPS      Z15, K1, 64(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z10, (AX)
+	VMOVUPS Z11, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, K1, 64(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z14, (AX)
+	VMOVUPS Z15, K1, 64(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile1x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile1x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile1x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile1x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), DX
+	MOVQ     aDepthStep+48(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     bStride+48(FP), BX
+	MOVQ     bStride+56(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     cols+72(FP), SI
+	MOVQ     cols+80(FP), SI
 	SUBQ     $0x30, SI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, DI
-	MOVQ       cStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	MOVQ       a+8(FP), DI
-	MOVQ       CX, R8
-	MOVQ       depth+64(FP), R9
+	MOVQ         AX, DI
+	MOVQ         cStride+32(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip3
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS (DI), Z2
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), DI
+	MOVQ CX, R8
+	MOVQ depth+72(FP), R9
+
+repeat4:
 	VMOVUPS      (R8), Z3
 	VMOVUPS      64(R8), Z4
 	VMOVUPS      128(R8), Z5
@@ -3045,9 +3589,12 @@ repeat3:
 	ADDQ         DX, DI
 	ADDQ         BX, R8
 	DECQ         R9
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JNZ          skip5
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z3
 	VADDPS       Z3, Z0, Z0
@@ -3055,28 +3602,30 @@ repeat3:
 	VADDPS       Z3, Z1, Z1
 	VMOVUPS      128(DI), Z3
 	VADDPS       Z3, Z2, Z2
-	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Z0, (DI)
-	VMOVUPS      Z1, 64(DI)
-	VMOVUPS      Z2, 128(DI)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), DI
-	LEAQ         (CX)(DI*4), CX
-	SUBQ         $0x30, SI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, DI
+	MOVQ    cStride+32(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), DI
+	LEAQ    (CX)(DI*4), CX
+	SUBQ    $0x30, SI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, SI
 	TESTQ        SI, SI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, SI
-	MOVQ         cStride+24(FP), DI
+	MOVQ         cStride+32(FP), DI
 	SHLQ         $0x02, DI
 	PREFETCHT0   (SI)
 	PREFETCHT0   64(SI)
@@ -3084,10 +3633,18 @@ done2:
 	VXORPS       Z0, Z0, Z0
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
-	MOVQ         a+8(FP), SI
-	MOVQ         depth+64(FP), DI
+	MOVQ         start+24(FP), SI
+	TESTQ        SI, SI
+	JZ           skip7
+	VBROADCASTSS (SI), Z0
+	VBROADCASTSS (SI), Z1
+	VBROADCASTSS (SI), Z2
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), SI
+	MOVQ depth+72(FP), DI
+
+repeat8:
 	VMOVUPS      (CX), Z3
 	VMOVUPS      64(CX), Z4
 	VMOVUPS.Z    128(CX), K1, Z5
@@ -3098,9 +3655,12 @@ repeat5:
 	ADDQ         DX, SI
 	ADDQ         BX, CX
 	DECQ         DI
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z3
 	VADDPS       Z3, Z0, Z0
@@ -3108,55 +3668,68 @@ repeat5:
 	VADDPS       Z3, Z1, Z1
 	VMOVUPS.Z    128(CX), K1, Z3
 	VADDPS       Z3, Z2, Z2
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile2x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile2x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile2x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile2x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x30, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z6
 	VMOVUPS      64(R9), Z7
 	VMOVUPS      128(R9), Z8
@@ -3171,9 +3744,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z6
 	VADDPS       Z6, Z0, Z0
@@ -3188,32 +3764,34 @@ repeat3:
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS      128(R8), Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	VMOVUPS      Z1, 64(R8)
-	VMOVUPS      Z2, 128(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
-	VMOVUPS      Z5, 128(R8)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x30, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z1, 64(R8)
+	VMOVUPS Z2, 128(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x30, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	PREFETCHT0   64(DI)
@@ -3228,10 +3806,21 @@ done2:
 	VXORPS       Z3, Z3, Z3
 	VXORPS       Z4, Z4, Z4
 	VXORPS       Z5, Z5, Z5
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 4(DI), Z5
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Z6
 	VMOVUPS      64(CX), Z7
 	VMOVUPS.Z    128(CX), K1, Z8
@@ -3246,9 +3835,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z6
 	VADDPS       Z6, Z0, Z0
@@ -3263,66 +3855,82 @@ repeat5:
 	VADDPS       Z6, Z4, Z4
 	VMOVUPS.Z    128(CX), K1, Z6
 	VADDPS       Z6, Z5, Z5
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z5, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile3x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile3x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile3x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile3x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x30, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 8(R8), Z6
+	VBROADCASTSS 8(R8), Z7
+	VBROADCASTSS 8(R8), Z8
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z9
 	VMOVUPS      64(R9), Z10
 	VMOVUPS      128(R9), Z11
@@ -3341,9 +3949,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z9
 	VADDPS       Z9, Z0, Z0
@@ -3365,36 +3976,38 @@ repeat3:
 	VADDPS       Z9, Z7, Z7
 	VMOVUPS      128(R8), Z9
 	VADDPS       Z9, Z8, Z8
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	VMOVUPS      Z1, 64(R8)
-	VMOVUPS      Z2, 128(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z3, (R8)
-	VMOVUPS      Z4, 64(R8)
-	VMOVUPS      Z5, 128(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z6, (R8)
-	VMOVUPS      Z7, 64(R8)
-	VMOVUPS      Z8, 128(R8)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x30, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z1, 64(R8)
+	VMOVUPS Z2, 128(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z3, (R8)
+	VMOVUPS Z4, 64(R8)
+	VMOVUPS Z5, 128(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z6, (R8)
+	VMOVUPS Z7, 64(R8)
+	VMOVUPS Z8, 128(R8)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x30, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	PREFETCHT0   64(DI)
@@ -3416,10 +4029,24 @@ done2:
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
 	VXORPS       Z8, Z8, Z8
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS 4(DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 8(DI), Z6
+	VBROADCASTSS 8(DI), Z7
+	VBROADCASTSS 8(DI), Z8
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Z9
 	VMOVUPS      64(CX), Z10
 	VMOVUPS.Z    128(CX), K1, Z11
@@ -3438,9 +4065,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z9
 	VADDPS       Z9, Z0, Z0
@@ -3462,78 +4092,97 @@ repeat5:
 	VADDPS       Z9, Z7, Z7
 	VMOVUPS.Z    128(CX), K1, Z9
 	VADDPS       Z9, Z8, Z8
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z5, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	VMOVUPS      Z8, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile4x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile4x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile4x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile4x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x30, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 4(R9), Z4
+	VBROADCASTSS 4(R9), Z5
+	VBROADCASTSS 8(R9), Z6
+	VBROADCASTSS 8(R9), Z7
+	VBROADCASTSS 8(R9), Z8
+	VBROADCASTSS 12(R9), Z9
+	VBROADCASTSS 12(R9), Z10
+	VBROADCASTSS 12(R9), Z11
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z12
 	VMOVUPS      64(R10), Z13
 	VMOVUPS      128(R10), Z14
@@ -3556,9 +4205,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z12
 	VADDPS       Z12, Z0, Z0
@@ -3587,40 +4239,42 @@ repeat3:
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS      128(R9), Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z3, (R9)
-	VMOVUPS      Z4, 64(R9)
-	VMOVUPS      Z5, 128(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      Z7, 64(R9)
-	VMOVUPS      Z8, 128(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z9, (R9)
-	VMOVUPS      Z10, 64(R9)
-	VMOVUPS      Z11, 128(R9)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x30, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	VMOVUPS Z1, 64(R9)
+	VMOVUPS Z2, 128(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
+	VMOVUPS Z5, 128(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z6, (R9)
+	VMOVUPS Z7, 64(R9)
+	VMOVUPS Z8, 128(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z9, (R9)
+	VMOVUPS Z10, 64(R9)
+	VMOVUPS Z11, 128(R9)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x30, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	PREFETCHT0   64(R8)
@@ -3649,10 +4303,27 @@ done2:
 	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 8(R8), Z6
+	VBROADCASTSS 8(R8), Z7
+	VBROADCASTSS 8(R8), Z8
+	VBROADCASTSS 12(R8), Z9
+	VBROADCASTSS 12(R8), Z10
+	VBROADCASTSS 12(R8), Z11
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Z12
 	VMOVUPS      64(CX), Z13
 	VMOVUPS.Z    128(CX), K1, Z14
@@ -3675,9 +4346,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z0, Z0
@@ -3706,89 +4380,111 @@ repeat5:
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS.Z    128(CX), K1, Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z5, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	VMOVUPS      Z8, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z9, (AX)
-	VMOVUPS      Z10, 64(AX)
-	VMOVUPS      Z11, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z10, 64(AX)
+	VMOVUPS Z11, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile5x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile5x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile5x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile5x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x30, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 4(R9), Z4
+	VBROADCASTSS 4(R9), Z5
+	VBROADCASTSS 8(R9), Z6
+	VBROADCASTSS 8(R9), Z7
+	VBROADCASTSS 8(R9), Z8
+	VBROADCASTSS 12(R9), Z9
+	VBROADCASTSS 12(R9), Z10
+	VBROADCASTSS 12(R9), Z11
+	VBROADCASTSS 16(R9), Z12
+	VBROADCASTSS 16(R9), Z13
+	VBROADCASTSS 16(R9), Z14
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z15
 	VMOVUPS      64(R10), Z16
 	VMOVUPS      128(R10), Z17
@@ -3815,9 +4511,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z15
 	VADDPS       Z15, Z0, Z0
@@ -3853,44 +4552,46 @@ repeat3:
 	VADDPS       Z15, Z13, Z13
 	VMOVUPS      128(R9), Z15
 	VADDPS       Z15, Z14, Z14
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z3, (R9)
-	VMOVUPS      Z4, 64(R9)
-	VMOVUPS      Z5, 128(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z6, (R9)
-	VMOVUPS      Z7, 64(R9)
-	VMOVUPS      Z8, 128(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z9, (R9)
-	VMOVUPS      Z10, 64(R9)
-	VMOVUPS      Z11, 128(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z12, (R9)
-	VMOVUPS      Z13, 64(R9)
-	VMOVUPS      Z14, 128(R9)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x30, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	VMOVUPS Z1, 64(R9)
+	VMOVUPS Z2, 128(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z3, (R9)
+	VMOVUPS Z4, 64(R9)
+	VMOVUPS Z5, 128(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z6, (R9)
+	VMOVUPS Z7, 64(R9)
+	VMOVUPS Z8, 128(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z9, (R9)
+	VMOVUPS Z10, 64(R9)
+	VMOVUPS Z11, 128(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z12, (R9)
+	VMOVUPS Z13, 64(R9)
+	VMOVUPS Z14, 128(R9)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x30, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	PREFETCHT0   64(R8)
@@ -3926,10 +4627,30 @@ done2:
 	VXORPS       Z12, Z12, Z12
 	VXORPS       Z13, Z13, Z13
 	VXORPS       Z14, Z14, Z14
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 8(R8), Z6
+	VBROADCASTSS 8(R8), Z7
+	VBROADCASTSS 8(R8), Z8
+	VBROADCASTSS 12(R8), Z9
+	VBROADCASTSS 12(R8), Z10
+	VBROADCASTSS 12(R8), Z11
+	VBROADCASTSS 16(R8), Z12
+	VBROADCASTSS 16(R8), Z13
+	VBROADCASTSS 16(R8), Z14
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Z15
 	VMOVUPS      64(CX), Z16
 	VMOVUPS.Z    128(CX), K1, Z17
@@ -3956,9 +4677,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z15
 	VADDPS       Z15, Z0, Z0
@@ -3994,101 +4718,126 @@ repeat5:
 	VADDPS       Z15, Z13, Z13
 	VMOVUPS.Z    128(CX), K1, Z15
 	VADDPS       Z15, Z14, Z14
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z5, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	VMOVUPS      Z8, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z9, (AX)
-	VMOVUPS      Z10, 64(AX)
-	VMOVUPS      Z11, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, 64(AX)
-	VMOVUPS      Z14, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z10, 64(AX)
+	VMOVUPS Z11, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile6x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile6x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile6x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile6x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x30, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	VXORPS     Z16, Z16, Z16
-	VXORPS     Z17, Z17, Z17
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS (R10), Z1
+	VBROADCASTSS (R10), Z2
+	VBROADCASTSS 4(R10), Z3
+	VBROADCASTSS 4(R10), Z4
+	VBROADCASTSS 4(R10), Z5
+	VBROADCASTSS 8(R10), Z6
+	VBROADCASTSS 8(R10), Z7
+	VBROADCASTSS 8(R10), Z8
+	VBROADCASTSS 12(R10), Z9
+	VBROADCASTSS 12(R10), Z10
+	VBROADCASTSS 12(R10), Z11
+	VBROADCASTSS 16(R10), Z12
+	VBROADCASTSS 16(R10), Z13
+	VBROADCASTSS 16(R10), Z14
+	VBROADCASTSS 20(R10), Z15
+	VBROADCASTSS 20(R10), Z16
+	VBROADCASTSS 20(R10), Z17
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Z18
 	VMOVUPS      64(R11), Z19
 	VMOVUPS      128(R11), Z20
@@ -4119,9 +4868,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Z18
 	VADDPS       Z18, Z0, Z0
@@ -4164,48 +4916,50 @@ repeat3:
 	VADDPS       Z18, Z16, Z16
 	VMOVUPS      128(R10), Z18
 	VADDPS       Z18, Z17, Z17
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	VMOVUPS      Z2, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z3, (R10)
-	VMOVUPS      Z4, 64(R10)
-	VMOVUPS      Z5, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	VMOVUPS      Z8, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z9, (R10)
-	VMOVUPS      Z10, 64(R10)
-	VMOVUPS      Z11, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z12, (R10)
-	VMOVUPS      Z13, 64(R10)
-	VMOVUPS      Z14, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z15, (R10)
-	VMOVUPS      Z16, 64(R10)
-	VMOVUPS      Z17, 128(R10)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x30, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Z0, (R10)
+	VMOVUPS Z1, 64(R10)
+	VMOVUPS Z2, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z3, (R10)
+	VMOVUPS Z4, 64(R10)
+	VMOVUPS Z5, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	VMOVUPS Z8, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z9, (R10)
+	VMOVUPS Z10, 64(R10)
+	VMOVUPS Z11, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z12, (R10)
+	VMOVUPS Z13, 64(R10)
+	VMOVUPS Z14, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z15, (R10)
+	VMOVUPS Z16, 64(R10)
+	VMOVUPS Z17, 128(R10)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x30, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	PREFETCHT0   64(R9)
@@ -4248,10 +5002,33 @@ done2:
 	VXORPS       Z15, Z15, Z15
 	VXORPS       Z16, Z16, Z16
 	VXORPS       Z17, Z17, Z17
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 4(R9), Z4
+	VBROADCASTSS 4(R9), Z5
+	VBROADCASTSS 8(R9), Z6
+	VBROADCASTSS 8(R9), Z7
+	VBROADCASTSS 8(R9), Z8
+	VBROADCASTSS 12(R9), Z9
+	VBROADCASTSS 12(R9), Z10
+	VBROADCASTSS 12(R9), Z11
+	VBROADCASTSS 16(R9), Z12
+	VBROADCASTSS 16(R9), Z13
+	VBROADCASTSS 16(R9), Z14
+	VBROADCASTSS 20(R9), Z15
+	VBROADCASTSS 20(R9), Z16
+	VBROADCASTSS 20(R9), Z17
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS      (CX), Z18
 	VMOVUPS      64(CX), Z19
 	VMOVUPS.Z    128(CX), K1, Z20
@@ -4282,9 +5059,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z18
 	VADDPS       Z18, Z0, Z0
@@ -4327,112 +5107,140 @@ repeat5:
 	VADDPS       Z18, Z16, Z16
 	VMOVUPS.Z    128(CX), K1, Z18
 	VADDPS       Z18, Z17, Z17
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z5, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	VMOVUPS      Z8, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z9, (AX)
-	VMOVUPS      Z10, 64(AX)
-	VMOVUPS      Z11, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, 64(AX)
-	VMOVUPS      Z14, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z15, (AX)
-	VMOVUPS      Z16, 64(AX)
-	VMOVUPS      Z17, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z10, 64(AX)
+	VMOVUPS Z11, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z15, (AX)
+	VMOVUPS Z16, 64(AX)
+	VMOVUPS Z17, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile7x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile7x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile7x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile7x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x30, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	VXORPS     Z16, Z16, Z16
-	VXORPS     Z17, Z17, Z17
-	VXORPS     Z18, Z18, Z18
-	VXORPS     Z19, Z19, Z19
-	VXORPS     Z20, Z20, Z20
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
+	VXORPS       Z20, Z20, Z20
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS (R10), Z1
+	VBROADCASTSS (R10), Z2
+	VBROADCASTSS 4(R10), Z3
+	VBROADCASTSS 4(R10), Z4
+	VBROADCASTSS 4(R10), Z5
+	VBROADCASTSS 8(R10), Z6
+	VBROADCASTSS 8(R10), Z7
+	VBROADCASTSS 8(R10), Z8
+	VBROADCASTSS 12(R10), Z9
+	VBROADCASTSS 12(R10), Z10
+	VBROADCASTSS 12(R10), Z11
+	VBROADCASTSS 16(R10), Z12
+	VBROADCASTSS 16(R10), Z13
+	VBROADCASTSS 16(R10), Z14
+	VBROADCASTSS 20(R10), Z15
+	VBROADCASTSS 20(R10), Z16
+	VBROADCASTSS 20(R10), Z17
+	VBROADCASTSS 24(R10), Z18
+	VBROADCASTSS 24(R10), Z19
+	VBROADCASTSS 24(R10), Z20
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Z21
 	VMOVUPS      64(R11), Z22
 	VMOVUPS      128(R11), Z23
@@ -4467,9 +5275,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Z21
 	VADDPS       Z21, Z0, Z0
@@ -4519,52 +5330,54 @@ repeat3:
 	VADDPS       Z21, Z19, Z19
 	VMOVUPS      128(R10), Z21
 	VADDPS       Z21, Z20, Z20
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	VMOVUPS      Z2, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z3, (R10)
-	VMOVUPS      Z4, 64(R10)
-	VMOVUPS      Z5, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	VMOVUPS      Z8, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z9, (R10)
-	VMOVUPS      Z10, 64(R10)
-	VMOVUPS      Z11, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z12, (R10)
-	VMOVUPS      Z13, 64(R10)
-	VMOVUPS      Z14, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z15, (R10)
-	VMOVUPS      Z16, 64(R10)
-	VMOVUPS      Z17, 128(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z18, (R10)
-	VMOVUPS      Z19, 64(R10)
-	VMOVUPS      Z20, 128(R10)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x30, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Z0, (R10)
+	VMOVUPS Z1, 64(R10)
+	VMOVUPS Z2, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z3, (R10)
+	VMOVUPS Z4, 64(R10)
+	VMOVUPS Z5, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z6, (R10)
+	VMOVUPS Z7, 64(R10)
+	VMOVUPS Z8, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z9, (R10)
+	VMOVUPS Z10, 64(R10)
+	VMOVUPS Z11, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z12, (R10)
+	VMOVUPS Z13, 64(R10)
+	VMOVUPS Z14, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z15, (R10)
+	VMOVUPS Z16, 64(R10)
+	VMOVUPS Z17, 128(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z18, (R10)
+	VMOVUPS Z19, 64(R10)
+	VMOVUPS Z20, 128(R10)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x30, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	PREFETCHT0   64(R9)
@@ -4614,10 +5427,36 @@ done2:
 	VXORPS       Z18, Z18, Z18
 	VXORPS       Z19, Z19, Z19
 	VXORPS       Z20, Z20, Z20
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS 4(R9), Z3
+	VBROADCASTSS 4(R9), Z4
+	VBROADCASTSS 4(R9), Z5
+	VBROADCASTSS 8(R9), Z6
+	VBROADCASTSS 8(R9), Z7
+	VBROADCASTSS 8(R9), Z8
+	VBROADCASTSS 12(R9), Z9
+	VBROADCASTSS 12(R9), Z10
+	VBROADCASTSS 12(R9), Z11
+	VBROADCASTSS 16(R9), Z12
+	VBROADCASTSS 16(R9), Z13
+	VBROADCASTSS 16(R9), Z14
+	VBROADCASTSS 20(R9), Z15
+	VBROADCASTSS 20(R9), Z16
+	VBROADCASTSS 20(R9), Z17
+	VBROADCASTSS 24(R9), Z18
+	VBROADCASTSS 24(R9), Z19
+	VBROADCASTSS 24(R9), Z20
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS      (CX), Z21
 	VMOVUPS      64(CX), Z22
 	VMOVUPS.Z    128(CX), K1, Z23
@@ -4652,9 +5491,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z21
 	VADDPS       Z21, Z0, Z0
@@ -4704,124 +5546,155 @@ repeat5:
 	VADDPS       Z21, Z19, Z19
 	VMOVUPS.Z    128(CX), K1, Z21
 	VADDPS       Z21, Z20, Z20
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z5, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	VMOVUPS      Z8, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z9, (AX)
-	VMOVUPS      Z10, 64(AX)
-	VMOVUPS      Z11, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, 64(AX)
-	VMOVUPS      Z14, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z15, (AX)
-	VMOVUPS      Z16, 64(AX)
-	VMOVUPS      Z17, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z18, (AX)
-	VMOVUPS      Z19, 64(AX)
-	VMOVUPS      Z20, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z10, 64(AX)
+	VMOVUPS Z11, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z15, (AX)
+	VMOVUPS Z16, 64(AX)
+	VMOVUPS Z17, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z18, (AX)
+	VMOVUPS Z19, 64(AX)
+	VMOVUPS Z20, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile8x48AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile8x48AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile8x48AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile8x48AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
 	LEAQ     (SI)(DX*2), DI
-	MOVQ     aDepthStep+40(FP), R8
+	MOVQ     aDepthStep+48(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     bStride+48(FP), R9
+	MOVQ     bStride+56(FP), R9
 	SHLQ     $0x02, R9
-	MOVQ     cols+72(FP), R10
+	MOVQ     cols+80(FP), R10
 	SUBQ     $0x30, R10
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R11
-	MOVQ       cStride+24(FP), R12
-	SHLQ       $0x02, R12
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	ADDQ       R12, R11
-	PREFETCHT0 (R11)
-	PREFETCHT0 64(R11)
-	PREFETCHT0 128(R11)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	VXORPS     Z16, Z16, Z16
-	VXORPS     Z17, Z17, Z17
-	VXORPS     Z18, Z18, Z18
-	VXORPS     Z19, Z19, Z19
-	VXORPS     Z20, Z20, Z20
-	VXORPS     Z21, Z21, Z21
-	VXORPS     Z22, Z22, Z22
-	VXORPS     Z23, Z23, Z23
-	MOVQ       a+8(FP), R11
-	MOVQ       CX, R12
-	MOVQ       depth+64(FP), R13
+	MOVQ         AX, R11
+	MOVQ         cStride+32(FP), R12
+	SHLQ         $0x02, R12
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	ADDQ         R12, R11
+	PREFETCHT0   (R11)
+	PREFETCHT0   64(R11)
+	PREFETCHT0   128(R11)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
+	VXORPS       Z20, Z20, Z20
+	VXORPS       Z21, Z21, Z21
+	VXORPS       Z22, Z22, Z22
+	VXORPS       Z23, Z23, Z23
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JZ           skip3
+	VBROADCASTSS (R11), Z0
+	VBROADCASTSS (R11), Z1
+	VBROADCASTSS (R11), Z2
+	VBROADCASTSS 4(R11), Z3
+	VBROADCASTSS 4(R11), Z4
+	VBROADCASTSS 4(R11), Z5
+	VBROADCASTSS 8(R11), Z6
+	VBROADCASTSS 8(R11), Z7
+	VBROADCASTSS 8(R11), Z8
+	VBROADCASTSS 12(R11), Z9
+	VBROADCASTSS 12(R11), Z10
+	VBROADCASTSS 12(R11), Z11
+	VBROADCASTSS 16(R11), Z12
+	VBROADCASTSS 16(R11), Z13
+	VBROADCASTSS 16(R11), Z14
+	VBROADCASTSS 20(R11), Z15
+	VBROADCASTSS 20(R11), Z16
+	VBROADCASTSS 20(R11), Z17
+	VBROADCASTSS 24(R11), Z18
+	VBROADCASTSS 24(R11), Z19
+	VBROADCASTSS 24(R11), Z20
+	VBROADCASTSS 28(R11), Z21
+	VBROADCASTSS 28(R11), Z22
+	VBROADCASTSS 28(R11), Z23
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R11
+	MOVQ CX, R12
+	MOVQ depth+72(FP), R13
+
+repeat4:
 	VMOVUPS      (R12), Z24
 	VMOVUPS      64(R12), Z25
 	VMOVUPS      128(R12), Z26
@@ -4860,9 +5733,12 @@ repeat3:
 	ADDQ         R8, R11
 	ADDQ         R9, R12
 	DECQ         R13
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R11
+	TESTQ        R11, R11
+	JNZ          skip5
 	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
+	MOVQ         cStride+32(FP), R12
 	SHLQ         $0x02, R12
 	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z0, Z0
@@ -4919,56 +5795,58 @@ repeat3:
 	VADDPS       Z24, Z22, Z22
 	VMOVUPS      128(R11), Z24
 	VADDPS       Z24, Z23, Z23
-	MOVQ         AX, R11
-	MOVQ         cStride+24(FP), R12
-	SHLQ         $0x02, R12
-	VMOVUPS      Z0, (R11)
-	VMOVUPS      Z1, 64(R11)
-	VMOVUPS      Z2, 128(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z3, (R11)
-	VMOVUPS      Z4, 64(R11)
-	VMOVUPS      Z5, 128(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z6, (R11)
-	VMOVUPS      Z7, 64(R11)
-	VMOVUPS      Z8, 128(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z9, (R11)
-	VMOVUPS      Z10, 64(R11)
-	VMOVUPS      Z11, 128(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z12, (R11)
-	VMOVUPS      Z13, 64(R11)
-	VMOVUPS      Z14, 128(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z15, (R11)
-	VMOVUPS      Z16, 64(R11)
-	VMOVUPS      Z17, 128(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z18, (R11)
-	VMOVUPS      Z19, 64(R11)
-	VMOVUPS      Z20, 128(R11)
-	ADDQ         R12, R11
-	VMOVUPS      Z21, (R11)
-	VMOVUPS      Z22, 64(R11)
-	VMOVUPS      Z23, 128(R11)
-	ADDQ         $0x000000c0, AX
-	MOVQ         bPanelStep+56(FP), R11
-	LEAQ         (CX)(R11*4), CX
-	SUBQ         $0x30, R10
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R11
+	MOVQ    cStride+32(FP), R12
+	SHLQ    $0x02, R12
+	VMOVUPS Z0, (R11)
+	VMOVUPS Z1, 64(R11)
+	VMOVUPS Z2, 128(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z3, (R11)
+	VMOVUPS Z4, 64(R11)
+	VMOVUPS Z5, 128(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z6, (R11)
+	VMOVUPS Z7, 64(R11)
+	VMOVUPS Z8, 128(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z9, (R11)
+	VMOVUPS Z10, 64(R11)
+	VMOVUPS Z11, 128(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z12, (R11)
+	VMOVUPS Z13, 64(R11)
+	VMOVUPS Z14, 128(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z15, (R11)
+	VMOVUPS Z16, 64(R11)
+	VMOVUPS Z17, 128(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z18, (R11)
+	VMOVUPS Z19, 64(R11)
+	VMOVUPS Z20, 128(R11)
+	ADDQ    R12, R11
+	VMOVUPS Z21, (R11)
+	VMOVUPS Z22, 64(R11)
+	VMOVUPS Z23, 128(R11)
+	ADDQ    $0x000000c0, AX
+	MOVQ    bPanelStep+64(FP), R11
+	LEAQ    (CX)(R11*4), CX
+	SUBQ    $0x30, R10
+	JGE     loop1
 
 done2:
 	ADDQ         $0x30, R10
 	TESTQ        R10, R10
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R10
 	VMOVQ        R10, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
@@ -5025,10 +5903,39 @@ done2:
 	VXORPS       Z21, Z21, Z21
 	VXORPS       Z22, Z22, Z22
 	VXORPS       Z23, Z23, Z23
-	MOVQ         a+8(FP), R10
-	MOVQ         depth+64(FP), R11
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip7
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS (R10), Z1
+	VBROADCASTSS (R10), Z2
+	VBROADCASTSS 4(R10), Z3
+	VBROADCASTSS 4(R10), Z4
+	VBROADCASTSS 4(R10), Z5
+	VBROADCASTSS 8(R10), Z6
+	VBROADCASTSS 8(R10), Z7
+	VBROADCASTSS 8(R10), Z8
+	VBROADCASTSS 12(R10), Z9
+	VBROADCASTSS 12(R10), Z10
+	VBROADCASTSS 12(R10), Z11
+	VBROADCASTSS 16(R10), Z12
+	VBROADCASTSS 16(R10), Z13
+	VBROADCASTSS 16(R10), Z14
+	VBROADCASTSS 20(R10), Z15
+	VBROADCASTSS 20(R10), Z16
+	VBROADCASTSS 20(R10), Z17
+	VBROADCASTSS 24(R10), Z18
+	VBROADCASTSS 24(R10), Z19
+	VBROADCASTSS 24(R10), Z20
+	VBROADCASTSS 28(R10), Z21
+	VBROADCASTSS 28(R10), Z22
+	VBROADCASTSS 28(R10), Z23
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R10
+	MOVQ depth+72(FP), R11
+
+repeat8:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS.Z    128(CX), K1, Z26
@@ -5067,9 +5974,12 @@ repeat5:
 	ADDQ         R8, R10
 	ADDQ         R9, CX
 	DECQ         R11
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z24
 	VADDPS       Z24, Z0, Z0
@@ -5126,78 +6036,89 @@ repeat5:
 	VADDPS       Z24, Z22, Z22
 	VMOVUPS.Z    128(CX), K1, Z24
 	VADDPS       Z24, Z23, Z23
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z3, (AX)
-	VMOVUPS      Z4, 64(AX)
-	VMOVUPS      Z5, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	VMOVUPS      Z8, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z9, (AX)
-	VMOVUPS      Z10, 64(AX)
-	VMOVUPS      Z11, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, 64(AX)
-	VMOVUPS      Z14, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z15, (AX)
-	VMOVUPS      Z16, 64(AX)
-	VMOVUPS      Z17, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z18, (AX)
-	VMOVUPS      Z19, 64(AX)
-	VMOVUPS      Z20, K1, 128(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z21, (AX)
-	VMOVUPS      Z22, 64(AX)
-	VMOVUPS      Z23, K1, 128(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z3, (AX)
+	VMOVUPS Z4, 64(AX)
+	VMOVUPS Z5, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z6, (AX)
+	VMOVUPS Z7, 64(AX)
+	VMOVUPS Z8, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z9, (AX)
+	VMOVUPS Z10, 64(AX)
+	VMOVUPS Z11, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z15, (AX)
+	VMOVUPS Z16, 64(AX)
+	VMOVUPS Z17, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z18, (AX)
+	VMOVUPS Z19, 64(AX)
+	VMOVUPS Z20, K1, 128(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z21, (AX)
+	VMOVUPS Z22, 64(AX)
+	VMOVUPS Z23, K1, 128(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile1x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile1x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile1x64AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile1x64AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), DX
+	MOVQ     aDepthStep+48(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     bStride+48(FP), BX
+	MOVQ     bStride+56(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     cols+72(FP), SI
+	MOVQ     cols+80(FP), SI
 	SUBQ     $0x40, SI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, DI
-	MOVQ       cStride+24(FP), R8
-	SHLQ       $0x02, R8
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	MOVQ       a+8(FP), DI
-	MOVQ       CX, R8
-	MOVQ       depth+64(FP), R9
+	MOVQ         AX, DI
+	MOVQ         cStride+32(FP), R8
+	SHLQ         $0x02, R8
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip3
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS (DI), Z3
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), DI
+	MOVQ CX, R8
+	MOVQ depth+72(FP), R9
+
+repeat4:
 	VMOVUPS      (R8), Z4
 	VMOVUPS      64(R8), Z5
 	VMOVUPS      128(R8), Z6
@@ -5210,9 +6131,12 @@ repeat3:
 	ADDQ         DX, DI
 	ADDQ         BX, R8
 	DECQ         R9
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JNZ          skip5
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	VMOVUPS      (DI), Z4
 	VADDPS       Z4, Z0, Z0
@@ -5222,29 +6146,31 @@ repeat3:
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS      192(DI), Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
-	SHLQ         $0x02, R8
-	VMOVUPS      Z0, (DI)
-	VMOVUPS      Z1, 64(DI)
-	VMOVUPS      Z2, 128(DI)
-	VMOVUPS      Z3, 192(DI)
-	ADDQ         $0x00000100, AX
-	MOVQ         bPanelStep+56(FP), DI
-	LEAQ         (CX)(DI*4), CX
-	SUBQ         $0x40, SI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, DI
+	MOVQ    cStride+32(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS Z0, (DI)
+	VMOVUPS Z1, 64(DI)
+	VMOVUPS Z2, 128(DI)
+	VMOVUPS Z3, 192(DI)
+	ADDQ    $0x00000100, AX
+	MOVQ    bPanelStep+64(FP), DI
+	LEAQ    (CX)(DI*4), CX
+	SUBQ    $0x40, SI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x40, SI
 	TESTQ        SI, SI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, SI
 	VMOVQ        SI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, SI
-	MOVQ         cStride+24(FP), DI
+	MOVQ         cStride+32(FP), DI
 	SHLQ         $0x02, DI
 	PREFETCHT0   (SI)
 	PREFETCHT0   64(SI)
@@ -5254,10 +6180,19 @@ done2:
 	VXORPS       Z1, Z1, Z1
 	VXORPS       Z2, Z2, Z2
 	VXORPS       Z3, Z3, Z3
-	MOVQ         a+8(FP), SI
-	MOVQ         depth+64(FP), DI
+	MOVQ         start+24(FP), SI
+	TESTQ        SI, SI
+	JZ           skip7
+	VBROADCASTSS (SI), Z0
+	VBROADCASTSS (SI), Z1
+	VBROADCASTSS (SI), Z2
+	VBROADCASTSS (SI), Z3
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), SI
+	MOVQ depth+72(FP), DI
+
+repeat8:
 	VMOVUPS      (CX), Z4
 	VMOVUPS      64(CX), Z5
 	VMOVUPS      128(CX), Z6
@@ -5270,9 +6205,12 @@ repeat5:
 	ADDQ         DX, SI
 	ADDQ         BX, CX
 	DECQ         DI
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z4
 	VADDPS       Z4, Z0, Z0
@@ -5282,60 +6220,75 @@ repeat5:
 	VADDPS       Z4, Z2, Z2
 	VMOVUPS.Z    192(CX), K1, Z4
 	VADDPS       Z4, Z3, Z3
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, K1, 192(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, K1, 192(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile2x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile2x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile2x64AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile2x64AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x40, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 4(R8), Z6
+	VBROADCASTSS 4(R8), Z7
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z8
 	VMOVUPS      64(R9), Z9
 	VMOVUPS      128(R9), Z10
@@ -5353,9 +6306,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z8
 	VADDPS       Z8, Z0, Z0
@@ -5374,34 +6330,36 @@ repeat3:
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS      192(R8), Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	VMOVUPS      Z1, 64(R8)
-	VMOVUPS      Z2, 128(R8)
-	VMOVUPS      Z3, 192(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, 64(R8)
-	VMOVUPS      Z6, 128(R8)
-	VMOVUPS      Z7, 192(R8)
-	ADDQ         $0x00000100, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x40, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z1, 64(R8)
+	VMOVUPS Z2, 128(R8)
+	VMOVUPS Z3, 192(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	VMOVUPS Z6, 128(R8)
+	VMOVUPS Z7, 192(R8)
+	ADDQ    $0x00000100, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x40, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x40, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	PREFETCHT0   64(DI)
@@ -5420,10 +6378,23 @@ done2:
 	VXORPS       Z5, Z5, Z5
 	VXORPS       Z6, Z6, Z6
 	VXORPS       Z7, Z7, Z7
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 4(DI), Z6
+	VBROADCASTSS 4(DI), Z7
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Z8
 	VMOVUPS      64(CX), Z9
 	VMOVUPS      128(CX), Z10
@@ -5441,9 +6412,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z8
 	VADDPS       Z8, Z0, Z0
@@ -5462,74 +6436,93 @@ repeat5:
 	VADDPS       Z8, Z6, Z6
 	VMOVUPS.Z    192(CX), K1, Z8
 	VADDPS       Z8, Z7, Z7
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, 64(AX)
-	VMOVUPS      Z6, 128(AX)
-	VMOVUPS      Z7, K1, 192(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z6, 128(AX)
+	VMOVUPS Z7, K1, 192(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile3x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile3x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile3x64AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile3x64AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
-	MOVQ     aDepthStep+40(FP), BX
+	MOVQ     aDepthStep+48(FP), BX
 	SHLQ     $0x02, BX
-	MOVQ     bStride+48(FP), SI
+	MOVQ     bStride+56(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     cols+72(FP), DI
+	MOVQ     cols+80(FP), DI
 	SUBQ     $0x40, DI
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R8
-	MOVQ       cStride+24(FP), R9
-	SHLQ       $0x02, R9
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	ADDQ       R9, R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	MOVQ       a+8(FP), R8
-	MOVQ       CX, R9
-	MOVQ       depth+64(FP), R10
+	MOVQ         AX, R8
+	MOVQ         cStride+32(FP), R9
+	SHLQ         $0x02, R9
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	ADDQ         R9, R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip3
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 4(R8), Z6
+	VBROADCASTSS 4(R8), Z7
+	VBROADCASTSS 8(R8), Z8
+	VBROADCASTSS 8(R8), Z9
+	VBROADCASTSS 8(R8), Z10
+	VBROADCASTSS 8(R8), Z11
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R8
+	MOVQ CX, R9
+	MOVQ depth+72(FP), R10
+
+repeat4:
 	VMOVUPS      (R9), Z12
 	VMOVUPS      64(R9), Z13
 	VMOVUPS      128(R9), Z14
@@ -5552,9 +6545,12 @@ repeat3:
 	ADDQ         BX, R8
 	ADDQ         SI, R9
 	DECQ         R10
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JNZ          skip5
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	VMOVUPS      (R8), Z12
 	VADDPS       Z12, Z0, Z0
@@ -5582,39 +6578,41 @@ repeat3:
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS      192(R8), Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
-	SHLQ         $0x02, R9
-	VMOVUPS      Z0, (R8)
-	VMOVUPS      Z1, 64(R8)
-	VMOVUPS      Z2, 128(R8)
-	VMOVUPS      Z3, 192(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z4, (R8)
-	VMOVUPS      Z5, 64(R8)
-	VMOVUPS      Z6, 128(R8)
-	VMOVUPS      Z7, 192(R8)
-	ADDQ         R9, R8
-	VMOVUPS      Z8, (R8)
-	VMOVUPS      Z9, 64(R8)
-	VMOVUPS      Z10, 128(R8)
-	VMOVUPS      Z11, 192(R8)
-	ADDQ         $0x00000100, AX
-	MOVQ         bPanelStep+56(FP), R8
-	LEAQ         (CX)(R8*4), CX
-	SUBQ         $0x40, DI
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R8
+	MOVQ    cStride+32(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS Z0, (R8)
+	VMOVUPS Z1, 64(R8)
+	VMOVUPS Z2, 128(R8)
+	VMOVUPS Z3, 192(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z4, (R8)
+	VMOVUPS Z5, 64(R8)
+	VMOVUPS Z6, 128(R8)
+	VMOVUPS Z7, 192(R8)
+	ADDQ    R9, R8
+	VMOVUPS Z8, (R8)
+	VMOVUPS Z9, 64(R8)
+	VMOVUPS Z10, 128(R8)
+	VMOVUPS Z11, 192(R8)
+	ADDQ    $0x00000100, AX
+	MOVQ    bPanelStep+64(FP), R8
+	LEAQ    (CX)(R8*4), CX
+	SUBQ    $0x40, DI
+	JGE     loop1
 
 done2:
 	ADDQ         $0x40, DI
 	TESTQ        DI, DI
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, DI
 	VMOVQ        DI, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, DI
-	MOVQ         cStride+24(FP), R8
+	MOVQ         cStride+32(FP), R8
 	SHLQ         $0x02, R8
 	PREFETCHT0   (DI)
 	PREFETCHT0   64(DI)
@@ -5642,10 +6640,27 @@ done2:
 	VXORPS       Z9, Z9, Z9
 	VXORPS       Z10, Z10, Z10
 	VXORPS       Z11, Z11, Z11
-	MOVQ         a+8(FP), DI
-	MOVQ         depth+64(FP), R8
+	MOVQ         start+24(FP), DI
+	TESTQ        DI, DI
+	JZ           skip7
+	VBROADCASTSS (DI), Z0
+	VBROADCASTSS (DI), Z1
+	VBROADCASTSS (DI), Z2
+	VBROADCASTSS (DI), Z3
+	VBROADCASTSS 4(DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VBROADCASTSS 4(DI), Z6
+	VBROADCASTSS 4(DI), Z7
+	VBROADCASTSS 8(DI), Z8
+	VBROADCASTSS 8(DI), Z9
+	VBROADCASTSS 8(DI), Z10
+	VBROADCASTSS 8(DI), Z11
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), DI
+	MOVQ depth+72(FP), R8
+
+repeat8:
 	VMOVUPS      (CX), Z12
 	VMOVUPS      64(CX), Z13
 	VMOVUPS      128(CX), Z14
@@ -5668,9 +6683,12 @@ repeat5:
 	ADDQ         BX, DI
 	ADDQ         SI, CX
 	DECQ         R8
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z12
 	VADDPS       Z12, Z0, Z0
@@ -5698,89 +6716,112 @@ repeat5:
 	VADDPS       Z12, Z10, Z10
 	VMOVUPS.Z    192(CX), K1, Z12
 	VADDPS       Z12, Z11, Z11
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, 64(AX)
-	VMOVUPS      Z6, 128(AX)
-	VMOVUPS      Z7, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, 64(AX)
-	VMOVUPS      Z10, 128(AX)
-	VMOVUPS      Z11, K1, 192(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z6, 128(AX)
+	VMOVUPS Z7, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, K1, 192(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile4x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile4x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile4x64AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile4x64AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x40, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS (R9), Z3
+	VBROADCASTSS 4(R9), Z4
+	VBROADCASTSS 4(R9), Z5
+	VBROADCASTSS 4(R9), Z6
+	VBROADCASTSS 4(R9), Z7
+	VBROADCASTSS 8(R9), Z8
+	VBROADCASTSS 8(R9), Z9
+	VBROADCASTSS 8(R9), Z10
+	VBROADCASTSS 8(R9), Z11
+	VBROADCASTSS 12(R9), Z12
+	VBROADCASTSS 12(R9), Z13
+	VBROADCASTSS 12(R9), Z14
+	VBROADCASTSS 12(R9), Z15
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z16
 	VMOVUPS      64(R10), Z17
 	VMOVUPS      128(R10), Z18
@@ -5808,9 +6849,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z16
 	VADDPS       Z16, Z0, Z0
@@ -5847,44 +6891,46 @@ repeat3:
 	VADDPS       Z16, Z14, Z14
 	VMOVUPS      192(R9), Z16
 	VADDPS       Z16, Z15, Z15
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	VMOVUPS      Z3, 192(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      Z5, 64(R9)
-	VMOVUPS      Z6, 128(R9)
-	VMOVUPS      Z7, 192(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z8, (R9)
-	VMOVUPS      Z9, 64(R9)
-	VMOVUPS      Z10, 128(R9)
-	VMOVUPS      Z11, 192(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z12, (R9)
-	VMOVUPS      Z13, 64(R9)
-	VMOVUPS      Z14, 128(R9)
-	VMOVUPS      Z15, 192(R9)
-	ADDQ         $0x00000100, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x40, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	VMOVUPS Z1, 64(R9)
+	VMOVUPS Z2, 128(R9)
+	VMOVUPS Z3, 192(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	VMOVUPS Z6, 128(R9)
+	VMOVUPS Z7, 192(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z8, (R9)
+	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z10, 128(R9)
+	VMOVUPS Z11, 192(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z12, (R9)
+	VMOVUPS Z13, 64(R9)
+	VMOVUPS Z14, 128(R9)
+	VMOVUPS Z15, 192(R9)
+	ADDQ    $0x00000100, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x40, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x40, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	PREFETCHT0   64(R8)
@@ -5921,10 +6967,31 @@ done2:
 	VXORPS       Z13, Z13, Z13
 	VXORPS       Z14, Z14, Z14
 	VXORPS       Z15, Z15, Z15
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 4(R8), Z6
+	VBROADCASTSS 4(R8), Z7
+	VBROADCASTSS 8(R8), Z8
+	VBROADCASTSS 8(R8), Z9
+	VBROADCASTSS 8(R8), Z10
+	VBROADCASTSS 8(R8), Z11
+	VBROADCASTSS 12(R8), Z12
+	VBROADCASTSS 12(R8), Z13
+	VBROADCASTSS 12(R8), Z14
+	VBROADCASTSS 12(R8), Z15
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Z16
 	VMOVUPS      64(CX), Z17
 	VMOVUPS      128(CX), Z18
@@ -5952,9 +7019,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z16
 	VADDPS       Z16, Z0, Z0
@@ -5991,103 +7061,130 @@ repeat5:
 	VADDPS       Z16, Z14, Z14
 	VMOVUPS.Z    192(CX), K1, Z16
 	VADDPS       Z16, Z15, Z15
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, 64(AX)
-	VMOVUPS      Z6, 128(AX)
-	VMOVUPS      Z7, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, 64(AX)
-	VMOVUPS      Z10, 128(AX)
-	VMOVUPS      Z11, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, 64(AX)
-	VMOVUPS      Z14, 128(AX)
-	VMOVUPS      Z15, K1, 192(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z6, 128(AX)
+	VMOVUPS Z7, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, 128(AX)
+	VMOVUPS Z15, K1, 192(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile5x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile5x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile5x64AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile5x64AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
-	MOVQ     aDepthStep+40(FP), SI
+	MOVQ     aDepthStep+48(FP), SI
 	SHLQ     $0x02, SI
-	MOVQ     bStride+48(FP), DI
+	MOVQ     bStride+56(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     cols+72(FP), R8
+	MOVQ     cols+80(FP), R8
 	SUBQ     $0x40, R8
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R9
-	MOVQ       cStride+24(FP), R10
-	SHLQ       $0x02, R10
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	ADDQ       R10, R9
-	PREFETCHT0 (R9)
-	PREFETCHT0 64(R9)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R9)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	VXORPS     Z16, Z16, Z16
-	VXORPS     Z17, Z17, Z17
-	VXORPS     Z18, Z18, Z18
-	VXORPS     Z19, Z19, Z19
-	MOVQ       a+8(FP), R9
-	MOVQ       CX, R10
-	MOVQ       depth+64(FP), R11
+	MOVQ         AX, R9
+	MOVQ         cStride+32(FP), R10
+	SHLQ         $0x02, R10
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	ADDQ         R10, R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip3
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS (R9), Z3
+	VBROADCASTSS 4(R9), Z4
+	VBROADCASTSS 4(R9), Z5
+	VBROADCASTSS 4(R9), Z6
+	VBROADCASTSS 4(R9), Z7
+	VBROADCASTSS 8(R9), Z8
+	VBROADCASTSS 8(R9), Z9
+	VBROADCASTSS 8(R9), Z10
+	VBROADCASTSS 8(R9), Z11
+	VBROADCASTSS 12(R9), Z12
+	VBROADCASTSS 12(R9), Z13
+	VBROADCASTSS 12(R9), Z14
+	VBROADCASTSS 12(R9), Z15
+	VBROADCASTSS 16(R9), Z16
+	VBROADCASTSS 16(R9), Z17
+	VBROADCASTSS 16(R9), Z18
+	VBROADCASTSS 16(R9), Z19
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R9
+	MOVQ CX, R10
+	MOVQ depth+72(FP), R11
+
+repeat4:
 	VMOVUPS      (R10), Z20
 	VMOVUPS      64(R10), Z21
 	VMOVUPS      128(R10), Z22
@@ -6120,9 +7217,12 @@ repeat3:
 	ADDQ         SI, R9
 	ADDQ         DI, R10
 	DECQ         R11
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JNZ          skip5
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	VMOVUPS      (R9), Z20
 	VADDPS       Z20, Z0, Z0
@@ -6168,49 +7268,51 @@ repeat3:
 	VADDPS       Z20, Z18, Z18
 	VMOVUPS      192(R9), Z20
 	VADDPS       Z20, Z19, Z19
-	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
-	SHLQ         $0x02, R10
-	VMOVUPS      Z0, (R9)
-	VMOVUPS      Z1, 64(R9)
-	VMOVUPS      Z2, 128(R9)
-	VMOVUPS      Z3, 192(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z4, (R9)
-	VMOVUPS      Z5, 64(R9)
-	VMOVUPS      Z6, 128(R9)
-	VMOVUPS      Z7, 192(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z8, (R9)
-	VMOVUPS      Z9, 64(R9)
-	VMOVUPS      Z10, 128(R9)
-	VMOVUPS      Z11, 192(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z12, (R9)
-	VMOVUPS      Z13, 64(R9)
-	VMOVUPS      Z14, 128(R9)
-	VMOVUPS      Z15, 192(R9)
-	ADDQ         R10, R9
-	VMOVUPS      Z16, (R9)
-	VMOVUPS      Z17, 64(R9)
-	VMOVUPS      Z18, 128(R9)
-	VMOVUPS      Z19, 192(R9)
-	ADDQ         $0x00000100, AX
-	MOVQ         bPanelStep+56(FP), R9
-	LEAQ         (CX)(R9*4), CX
-	SUBQ         $0x40, R8
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R9
+	MOVQ    cStride+32(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS Z0, (R9)
+	VMOVUPS Z1, 64(R9)
+	VMOVUPS Z2, 128(R9)
+	VMOVUPS Z3, 192(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z4, (R9)
+	VMOVUPS Z5, 64(R9)
+	VMOVUPS Z6, 128(R9)
+	VMOVUPS Z7, 192(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z8, (R9)
+	VMOVUPS Z9, 64(R9)
+	VMOVUPS Z10, 128(R9)
+	VMOVUPS Z11, 192(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z12, (R9)
+	VMOVUPS Z13, 64(R9)
+	VMOVUPS Z14, 128(R9)
+	VMOVUPS Z15, 192(R9)
+	ADDQ    R10, R9
+	VMOVUPS Z16, (R9)
+	VMOVUPS Z17, 64(R9)
+	VMOVUPS Z18, 128(R9)
+	VMOVUPS Z19, 192(R9)
+	ADDQ    $0x00000100, AX
+	MOVQ    bPanelStep+64(FP), R9
+	LEAQ    (CX)(R9*4), CX
+	SUBQ    $0x40, R8
+	JGE     loop1
 
 done2:
 	ADDQ         $0x40, R8
 	TESTQ        R8, R8
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R8
 	VMOVQ        R8, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R8
-	MOVQ         cStride+24(FP), R9
+	MOVQ         cStride+32(FP), R9
 	SHLQ         $0x02, R9
 	PREFETCHT0   (R8)
 	PREFETCHT0   64(R8)
@@ -6256,10 +7358,35 @@ done2:
 	VXORPS       Z17, Z17, Z17
 	VXORPS       Z18, Z18, Z18
 	VXORPS       Z19, Z19, Z19
-	MOVQ         a+8(FP), R8
-	MOVQ         depth+64(FP), R9
+	MOVQ         start+24(FP), R8
+	TESTQ        R8, R8
+	JZ           skip7
+	VBROADCASTSS (R8), Z0
+	VBROADCASTSS (R8), Z1
+	VBROADCASTSS (R8), Z2
+	VBROADCASTSS (R8), Z3
+	VBROADCASTSS 4(R8), Z4
+	VBROADCASTSS 4(R8), Z5
+	VBROADCASTSS 4(R8), Z6
+	VBROADCASTSS 4(R8), Z7
+	VBROADCASTSS 8(R8), Z8
+	VBROADCASTSS 8(R8), Z9
+	VBROADCASTSS 8(R8), Z10
+	VBROADCASTSS 8(R8), Z11
+	VBROADCASTSS 12(R8), Z12
+	VBROADCASTSS 12(R8), Z13
+	VBROADCASTSS 12(R8), Z14
+	VBROADCASTSS 12(R8), Z15
+	VBROADCASTSS 16(R8), Z16
+	VBROADCASTSS 16(R8), Z17
+	VBROADCASTSS 16(R8), Z18
+	VBROADCASTSS 16(R8), Z19
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R8
+	MOVQ depth+72(FP), R9
+
+repeat8:
 	VMOVUPS      (CX), Z20
 	VMOVUPS      64(CX), Z21
 	VMOVUPS      128(CX), Z22
@@ -6292,9 +7419,12 @@ repeat5:
 	ADDQ         SI, R8
 	ADDQ         DI, CX
 	DECQ         R9
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z20
 	VADDPS       Z20, Z0, Z0
@@ -6340,118 +7470,149 @@ repeat5:
 	VADDPS       Z20, Z18, Z18
 	VMOVUPS.Z    192(CX), K1, Z20
 	VADDPS       Z20, Z19, Z19
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, 64(AX)
-	VMOVUPS      Z6, 128(AX)
-	VMOVUPS      Z7, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, 64(AX)
-	VMOVUPS      Z10, 128(AX)
-	VMOVUPS      Z11, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, 64(AX)
-	VMOVUPS      Z14, 128(AX)
-	VMOVUPS      Z15, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z16, (AX)
-	VMOVUPS      Z17, 64(AX)
-	VMOVUPS      Z18, 128(AX)
-	VMOVUPS      Z19, K1, 192(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z6, 128(AX)
+	VMOVUPS Z7, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, 128(AX)
+	VMOVUPS Z15, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z16, (AX)
+	VMOVUPS Z17, 64(AX)
+	VMOVUPS Z18, 128(AX)
+	VMOVUPS Z19, K1, 192(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func tile6x64AVX512(c *float32, a *float32, b *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
+// func tile6x64AVX512(c *float32, a *float32, b *float32, start *float32, cStride int, aRowStep int, aDepthStep int, bStride int, bPanelStep int, depth int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·tile6x64AVX512(SB), NOSPLIT, $0-80
+TEXT ·tile6x64AVX512(SB), NOSPLIT, $0-88
 	VLDMXCSR x00009fff<>+0(SB)
 	MOVQ     c+0(FP), AX
 	MOVQ     b+16(FP), CX
-	MOVQ     aRowStep+32(FP), DX
+	MOVQ     aRowStep+40(FP), DX
 	SHLQ     $0x02, DX
 	LEAQ     (DX)(DX*2), BX
 	LEAQ     (BX)(DX*2), SI
-	MOVQ     aDepthStep+40(FP), DI
+	MOVQ     aDepthStep+48(FP), DI
 	SHLQ     $0x02, DI
-	MOVQ     bStride+48(FP), R8
+	MOVQ     bStride+56(FP), R8
 	SHLQ     $0x02, R8
-	MOVQ     cols+72(FP), R9
+	MOVQ     cols+80(FP), R9
 	SUBQ     $0x40, R9
 	JLT      done2
 
 loop1:
-	MOVQ       AX, R10
-	MOVQ       cStride+24(FP), R11
-	SHLQ       $0x02, R11
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	ADDQ       R11, R10
-	PREFETCHT0 (R10)
-	PREFETCHT0 64(R10)
-	PREFETCHT0 128(R10)
-	PREFETCHT0 192(R10)
-	VXORPS     Z0, Z0, Z0
-	VXORPS     Z1, Z1, Z1
-	VXORPS     Z2, Z2, Z2
-	VXORPS     Z3, Z3, Z3
-	VXORPS     Z4, Z4, Z4
-	VXORPS     Z5, Z5, Z5
-	VXORPS     Z6, Z6, Z6
-	VXORPS     Z7, Z7, Z7
-	VXORPS     Z8, Z8, Z8
-	VXORPS     Z9, Z9, Z9
-	VXORPS     Z10, Z10, Z10
-	VXORPS     Z11, Z11, Z11
-	VXORPS     Z12, Z12, Z12
-	VXORPS     Z13, Z13, Z13
-	VXORPS     Z14, Z14, Z14
-	VXORPS     Z15, Z15, Z15
-	VXORPS     Z16, Z16, Z16
-	VXORPS     Z17, Z17, Z17
-	VXORPS     Z18, Z18, Z18
-	VXORPS     Z19, Z19, Z19
-	VXORPS     Z20, Z20, Z20
-	VXORPS     Z21, Z21, Z21
-	VXORPS     Z22, Z22, Z22
-	VXORPS     Z23, Z23, Z23
-	MOVQ       a+8(FP), R10
-	MOVQ       CX, R11
-	MOVQ       depth+64(FP), R12
+	MOVQ         AX, R10
+	MOVQ         cStride+32(FP), R11
+	SHLQ         $0x02, R11
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	ADDQ         R11, R10
+	PREFETCHT0   (R10)
+	PREFETCHT0   64(R10)
+	PREFETCHT0   128(R10)
+	PREFETCHT0   192(R10)
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VXORPS       Z12, Z12, Z12
+	VXORPS       Z13, Z13, Z13
+	VXORPS       Z14, Z14, Z14
+	VXORPS       Z15, Z15, Z15
+	VXORPS       Z16, Z16, Z16
+	VXORPS       Z17, Z17, Z17
+	VXORPS       Z18, Z18, Z18
+	VXORPS       Z19, Z19, Z19
+	VXORPS       Z20, Z20, Z20
+	VXORPS       Z21, Z21, Z21
+	VXORPS       Z22, Z22, Z22
+	VXORPS       Z23, Z23, Z23
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JZ           skip3
+	VBROADCASTSS (R10), Z0
+	VBROADCASTSS (R10), Z1
+	VBROADCASTSS (R10), Z2
+	VBROADCASTSS (R10), Z3
+	VBROADCASTSS 4(R10), Z4
+	VBROADCASTSS 4(R10), Z5
+	VBROADCASTSS 4(R10), Z6
+	VBROADCASTSS 4(R10), Z7
+	VBROADCASTSS 8(R10), Z8
+	VBROADCASTSS 8(R10), Z9
+	VBROADCASTSS 8(R10), Z10
+	VBROADCASTSS 8(R10), Z11
+	VBROADCASTSS 12(R10), Z12
+	VBROADCASTSS 12(R10), Z13
+	VBROADCASTSS 12(R10), Z14
+	VBROADCASTSS 12(R10), Z15
+	VBROADCASTSS 16(R10), Z16
+	VBROADCASTSS 16(R10), Z17
+	VBROADCASTSS 16(R10), Z18
+	VBROADCASTSS 16(R10), Z19
+	VBROADCASTSS 20(R10), Z20
+	VBROADCASTSS 20(R10), Z21
+	VBROADCASTSS 20(R10), Z22
+	VBROADCASTSS 20(R10), Z23
 
-repeat3:
+skip3:
+	MOVQ a+8(FP), R10
+	MOVQ CX, R11
+	MOVQ depth+72(FP), R12
+
+repeat4:
 	VMOVUPS      (R11), Z24
 	VMOVUPS      64(R11), Z25
 	VMOVUPS      128(R11), Z26
@@ -6489,9 +7650,12 @@ repeat3:
 	ADDQ         DI, R10
 	ADDQ         R8, R11
 	DECQ         R12
-	JNZ          repeat3
+	JNZ          repeat4
+	MOVQ         start+24(FP), R10
+	TESTQ        R10, R10
+	JNZ          skip5
 	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
+	MOVQ         cStride+32(FP), R11
 	SHLQ         $0x02, R11
 	VMOVUPS      (R10), Z24
 	VADDPS       Z24, Z0, Z0
@@ -6546,54 +7710,56 @@ repeat3:
 	VADDPS       Z24, Z22, Z22
 	VMOVUPS      192(R10), Z24
 	VADDPS       Z24, Z23, Z23
-	MOVQ         AX, R10
-	MOVQ         cStride+24(FP), R11
-	SHLQ         $0x02, R11
-	VMOVUPS      Z0, (R10)
-	VMOVUPS      Z1, 64(R10)
-	VMOVUPS      Z2, 128(R10)
-	VMOVUPS      Z3, 192(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	VMOVUPS      Z6, 128(R10)
-	VMOVUPS      Z7, 192(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z8, (R10)
-	VMOVUPS      Z9, 64(R10)
-	VMOVUPS      Z10, 128(R10)
-	VMOVUPS      Z11, 192(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z12, (R10)
-	VMOVUPS      Z13, 64(R10)
-	VMOVUPS      Z14, 128(R10)
-	VMOVUPS      Z15, 192(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z16, (R10)
-	VMOVUPS      Z17, 64(R10)
-	VMOVUPS      Z18, 128(R10)
-	VMOVUPS      Z19, 192(R10)
-	ADDQ         R11, R10
-	VMOVUPS      Z20, (R10)
-	VMOVUPS      Z21, 64(R10)
-	VMOVUPS      Z22, 128(R10)
-	VMOVUPS      Z23, 192(R10)
-	ADDQ         $0x00000100, AX
-	MOVQ         bPanelStep+56(FP), R10
-	LEAQ         (CX)(R10*4), CX
-	SUBQ         $0x40, R9
-	JGE          loop1
+
+skip5:
+	MOVQ    AX, R10
+	MOVQ    cStride+32(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS Z0, (R10)
+	VMOVUPS Z1, 64(R10)
+	VMOVUPS Z2, 128(R10)
+	VMOVUPS Z3, 192(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z4, (R10)
+	VMOVUPS Z5, 64(R10)
+	VMOVUPS Z6, 128(R10)
+	VMOVUPS Z7, 192(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z8, (R10)
+	VMOVUPS Z9, 64(R10)
+	VMOVUPS Z10, 128(R10)
+	VMOVUPS Z11, 192(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z12, (R10)
+	VMOVUPS Z13, 64(R10)
+	VMOVUPS Z14, 128(R10)
+	VMOVUPS Z15, 192(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z16, (R10)
+	VMOVUPS Z17, 64(R10)
+	VMOVUPS Z18, 128(R10)
+	VMOVUPS Z19, 192(R10)
+	ADDQ    R11, R10
+	VMOVUPS Z20, (R10)
+	VMOVUPS Z21, 64(R10)
+	VMOVUPS Z22, 128(R10)
+	VMOVUPS Z23, 192(R10)
+	ADDQ    $0x00000100, AX
+	MOVQ    bPanelStep+64(FP), R10
+	LEAQ    (CX)(R10*4), CX
+	SUBQ    $0x40, R9
+	JGE     loop1
 
 done2:
 	ADDQ         $0x40, R9
 	TESTQ        R9, R9
-	JZ           skip4
+	JZ           skip6
 	ANDQ         $0x0f, R9
 	VMOVQ        R9, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
 	MOVQ         AX, R9
-	MOVQ         cStride+24(FP), R10
+	MOVQ         cStride+32(FP), R10
 	SHLQ         $0x02, R10
 	PREFETCHT0   (R9)
 	PREFETCHT0   64(R9)
@@ -6648,10 +7814,39 @@ done2:
 	VXORPS       Z21, Z21, Z21
 	VXORPS       Z22, Z22, Z22
 	VXORPS       Z23, Z23, Z23
-	MOVQ         a+8(FP), R9
-	MOVQ         depth+64(FP), R10
+	MOVQ         start+24(FP), R9
+	TESTQ        R9, R9
+	JZ           skip7
+	VBROADCASTSS (R9), Z0
+	VBROADCASTSS (R9), Z1
+	VBROADCASTSS (R9), Z2
+	VBROADCASTSS (R9), Z3
+	VBROADCASTSS 4(R9), Z4
+	VBROADCASTSS 4(R9), Z5
+	VBROADCASTSS 4(R9), Z6
+	VBROADCASTSS 4(R9), Z7
+	VBROADCASTSS 8(R9), Z8
+	VBROADCASTSS 8(R9), Z9
+	VBROADCASTSS 8(R9), Z10
+	VBROADCASTSS 8(R9), Z11
+	VBROADCASTSS 12(R9), Z12
+	VBROADCASTSS 12(R9), Z13
+	VBROADCASTSS 12(R9), Z14
+	VBROADCASTSS 12(R9), Z15
+	VBROADCASTSS 16(R9), Z16
+	VBROADCASTSS 16(R9), Z17
+	VBROADCASTSS 16(R9), Z18
+	VBROADCASTSS 16(R9), Z19
+	VBROADCASTSS 20(R9), Z20
+	VBROADCASTSS 20(R9), Z21
+	VBROADCASTSS 20(R9), Z22
+	VBROADCASTSS 20(R9), Z23
 
-repeat5:
+skip7:
+	MOVQ a+8(FP), R9
+	MOVQ depth+72(FP), R10
+
+repeat8:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
@@ -6689,9 +7884,12 @@ repeat5:
 	ADDQ         DI, R9
 	ADDQ         R8, CX
 	DECQ         R10
-	JNZ          repeat5
+	JNZ          repeat8
+	MOVQ         start+24(FP), CX
+	TESTQ        CX, CX
+	JNZ          skip9
 	MOVQ         AX, CX
-	MOVQ         cStride+24(FP), DX
+	MOVQ         cStride+32(FP), DX
 	SHLQ         $0x02, DX
 	VMOVUPS      (CX), Z24
 	VADDPS       Z24, Z0, Z0
@@ -6746,39 +7944,41 @@ repeat5:
 	VADDPS       Z24, Z22, Z22
 	VMOVUPS.Z    192(CX), K1, Z24
 	VADDPS       Z24, Z23, Z23
-	MOVQ         cStride+24(FP), CX
-	SHLQ         $0x02, CX
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	VMOVUPS      Z2, 128(AX)
-	VMOVUPS      Z3, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, 64(AX)
-	VMOVUPS      Z6, 128(AX)
-	VMOVUPS      Z7, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, 64(AX)
-	VMOVUPS      Z10, 128(AX)
-	VMOVUPS      Z11, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z12, (AX)
-	VMOVUPS      Z13, 64(AX)
-	VMOVUPS      Z14, 128(AX)
-	VMOVUPS      Z15, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z16, (AX)
-	VMOVUPS      Z17, 64(AX)
-	VMOVUPS      Z18, 128(AX)
-	VMOVUPS      Z19, K1, 192(AX)
-	ADDQ         CX, AX
-	VMOVUPS      Z20, (AX)
-	VMOVUPS      Z21, 64(AX)
-	VMOVUPS      Z22, 128(AX)
-	VMOVUPS      Z23, K1, 192(AX)
 
-skip4:
+skip9:
+	MOVQ    cStride+32(FP), CX
+	SHLQ    $0x02, CX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z4, (AX)
+	VMOVUPS Z5, 64(AX)
+	VMOVUPS Z6, 128(AX)
+	VMOVUPS Z7, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z8, (AX)
+	VMOVUPS Z9, 64(AX)
+	VMOVUPS Z10, 128(AX)
+	VMOVUPS Z11, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z12, (AX)
+	VMOVUPS Z13, 64(AX)
+	VMOVUPS Z14, 128(AX)
+	VMOVUPS Z15, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z16, (AX)
+	VMOVUPS Z17, 64(AX)
+	VMOVUPS Z18, 128(AX)
+	VMOVUPS Z19, K1, 192(AX)
+	ADDQ    CX, AX
+	VMOVUPS Z20, (AX)
+	VMOVUPS Z21, 64(AX)
+	VMOVUPS Z22, 128(AX)
+	VMOVUPS Z23, K1, 192(AX)
+
+skip6:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -8041,10 +9241,164 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x10, DX
+	SUBQ     $0x40, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Z0
+	VMOVUPS      64(CX)(BX*4), Z2
+	VMOVUPS      128(CX)(BX*4), Z4
+	VMOVUPS      192(CX)(BX*4), Z6
+	VBROADCASTSS x7fffffff<>+0(SB), Z1
+	VBROADCASTSS x7fffffff<>+0(SB), Z3
+	VBROADCASTSS x7fffffff<>+0(SB), Z5
+	VBROADCASTSS x7fffffff<>+0(SB), Z7
+	VANDPS       Z1, Z0, Z1
+	VANDPS       Z3, Z2, Z3
+	VANDPS       Z5, Z4, Z5
+	VANDPS       Z7, Z6, Z7
+	VXORPS       Z1, Z0, Z0
+	VXORPS       Z3, Z2, Z2
+	VXORPS       Z5, Z4, Z4
+	VXORPS       Z7, Z6, Z6
+	VADDPS       Z1, Z1, Z1
+	VADDPS       Z3, Z3, Z3
+	VADDPS       Z5, Z5, Z5
+	VADDPS       Z7, Z7, Z10
+	VBROADCASTSS x41a00000<>+0(SB), Z7
+	VBROADCASTSS x41a00000<>+0(SB), Z8
+	VBROADCASTSS x41a00000<>+0(SB), Z9
+	VBROADCASTSS x41a00000<>+0(SB), Z11
+	VMINPS       Z1, Z7, Z1
+	VMINPS       Z3, Z8, Z3
+	VMINPS       Z5, Z9, Z5
+	VMINPS       Z10, Z11, Z13
+	VBROADCASTSS x4b40007f<>+0(SB), Z7
+	VBROADCASTSS x4b40007f<>+0(SB), Z9
+	VBROADCASTSS x4b40007f<>+0(SB), Z11
+	VBROADCASTSS x4b40007f<>+0(SB), Z14
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z8
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z10
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z12
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z15
+	VFMADD231PS  Z1, Z8, Z7
+	VFMADD231PS  Z3, Z10, Z9
+	VFMADD231PS  Z5, Z12, Z11
+	VFMADD231PS  Z13, Z15, Z14
+	VBROADCASTSS x4b40007f<>+0(SB), Z8
+	VBROADCASTSS x4b40007f<>+0(SB), Z10
+	VBROADCASTSS x4b40007f<>+0(SB), Z12
+	VBROADCASTSS x4b40007f<>+0(SB), Z15
+	VSUBPS       Z8, Z7, Z8
+	VSUBPS       Z10, Z9, Z10
+	VSUBPS       Z12, Z11, Z12
+	VSUBPS       Z15, Z14, Z15
+	VPSLLD       $0x17, Z7, Z7
+	VPSLLD       $0x17, Z9, Z9
+	VPSLLD       $0x17, Z11, Z11
+	VPSLLD       $0x17, Z14, Z18
+	VBROADCASTSS x3f317218<>+0(SB), Z14
+	VBROADCASTSS x3f317218<>+0(SB), Z16
+	VBROADCASTSS x3f317218<>+0(SB), Z17
+	VBROADCASTSS x3f317218<>+0(SB), Z19
+	VFNMADD231PS Z8, Z14, Z1
+	VFNMADD231PS Z10, Z16, Z3
+	VFNMADD231PS Z12, Z17, Z5
+	VFNMADD231PS Z15, Z19, Z13
+	VBROADCASTSS x3f800000<>+0(SB), Z8
+	VBROADCASTSS x3f800000<>+0(SB), Z10
+	VBROADCASTSS x3f800000<>+0(SB), Z12
+	VBROADCASTSS x3f800000<>+0(SB), Z14
+	VSUBPS       Z8, Z7, Z8
+	VSUBPS       Z10, Z9, Z10
+	VSUBPS       Z12, Z11, Z12
+	VSUBPS       Z14, Z18, Z21
+	VBROADCASTSS x39500d01<>+0(SB), Z14
+	VBROADCASTSS x39500d01<>+0(SB), Z16
+	VBROADCASTSS x39500d01<>+0(SB), Z19
+	VBROADCASTSS x39500d01<>+0(SB), Z22
+	VBROADCASTSS x3ab60b61<>+0(SB), Z15
+	VBROADCASTSS x3ab60b61<>+0(SB), Z17
+	VBROADCASTSS x3ab60b61<>+0(SB), Z20
+	VBROADCASTSS x3ab60b61<>+0(SB), Z23
+	VFMADD231PS  Z14, Z1, Z15
+	VFMADD231PS  Z16, Z3, Z17
+	VFMADD231PS  Z19, Z5, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VBROADCASTSS x3c088889<>+0(SB), Z14
+	VBROADCASTSS x3c088889<>+0(SB), Z16
+	VBROADCASTSS x3c088889<>+0(SB), Z19
+	VBROADCASTSS x3c088889<>+0(SB), Z22
+	VFMADD231PS  Z15, Z1, Z14
+	VFMADD231PS  Z17, Z3, Z16
+	VFMADD231PS  Z20, Z5, Z19
+	VFMADD231PS  Z23, Z13, Z22
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z15
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z17
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z20
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z23
+	VFMADD231PS  Z14, Z1, Z15
+	VFMADD231PS  Z16, Z3, Z17
+	VFMADD231PS  Z19, Z5, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z14
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z16
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z19
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z22
+	VFMADD231PS  Z15, Z1, Z14
+	VFMADD231PS  Z17, Z3, Z16
+	VFMADD231PS  Z20, Z5, Z19
+	VFMADD231PS  Z23, Z13, Z22
+	VBROADCASTSS x3f000000<>+0(SB), Z15
+	VBROADCASTSS x3f000000<>+0(SB), Z17
+	VBROADCASTSS x3f000000<>+0(SB), Z20
+	VBROADCASTSS x3f000000<>+0(SB), Z23
+	VFMADD231PS  Z14, Z1, Z15
+	VFMADD231PS  Z16, Z3, Z17
+	VFMADD231PS  Z19, Z5, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VMULPS       Z1, Z1, Z14
+	VMULPS       Z3, Z3, Z16
+	VMULPS       Z5, Z5, Z19
+	VMULPS       Z13, Z13, Z22
+	VFMADD231PS  Z14, Z15, Z1
+	VFMADD231PS  Z16, Z17, Z3
+	VFMADD231PS  Z19, Z20, Z5
+	VFMADD231PS  Z22, Z23, Z13
+	VFMADD231PS  Z7, Z1, Z8
+	VFMADD231PS  Z9, Z3, Z10
+	VFMADD231PS  Z11, Z5, Z12
+	VFMADD231PS  Z18, Z13, Z21
+	VBROADCASTSS x40000000<>+0(SB), Z1
+	VBROADCASTSS x40000000<>+0(SB), Z3
+	VBROADCASTSS x40000000<>+0(SB), Z5
+	VBROADCASTSS x40000000<>+0(SB), Z7
+	VADDPS       Z1, Z8, Z1
+	VADDPS       Z3, Z10, Z3
+	VADDPS       Z5, Z12, Z5
+	VADDPS       Z7, Z21, Z7
+	VDIVPS       Z1, Z8, Z1
+	VDIVPS       Z3, Z10, Z3
+	VDIVPS       Z5, Z12, Z5
+	VDIVPS       Z7, Z21, Z7
+	VORPS        Z1, Z0, Z0
+	VORPS        Z3, Z2, Z1
+	VORPS        Z5, Z4, Z2
+	VORPS        Z7, Z6, Z3
+	VMOVUPS      Z0, (AX)(BX*4)
+	VMOVUPS      Z1, 64(AX)(BX*4)
+	VMOVUPS      Z2, 128(AX)(BX*4)
+	VMOVUPS      Z3, 192(AX)(BX*4)
+	ADDQ         $0x40, BX
+	SUBQ         $0x40, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x40, DX
+	SUBQ $0x10, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Z0
 	VBROADCASTSS x7fffffff<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
@@ -8083,12 +9437,12 @@ loop1:
 	VMOVUPS      Z0, (AX)(BX*4)
 	ADDQ         $0x10, BX
 	SUBQ         $0x10, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x10, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
@@ -8129,7 +9483,7 @@ done2:
 	VORPS        Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -8178,10 +9532,148 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x10, DX
+	SUBQ     $0x40, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Z0
+	VMOVUPS      64(CX)(BX*4), Z2
+	VMOVUPS      128(CX)(BX*4), Z4
+	VMOVUPS      192(CX)(BX*4), Z6
+	VBROADCASTSS x42b20000<>+0(SB), Z1
+	VBROADCASTSS x42b20000<>+0(SB), Z3
+	VBROADCASTSS x42b20000<>+0(SB), Z5
+	VBROADCASTSS x42b20000<>+0(SB), Z7
+	VMINPS       Z0, Z1, Z0
+	VMINPS       Z2, Z3, Z1
+	VMINPS       Z4, Z5, Z2
+	VMINPS       Z6, Z7, Z6
+	VBROADCASTSS xc2af0000<>+0(SB), Z3
+	VBROADCASTSS xc2af0000<>+0(SB), Z4
+	VBROADCASTSS xc2af0000<>+0(SB), Z5
+	VBROADCASTSS xc2af0000<>+0(SB), Z7
+	VMAXPS       Z0, Z3, Z0
+	VMAXPS       Z1, Z4, Z1
+	VMAXPS       Z2, Z5, Z2
+	VMAXPS       Z6, Z7, Z9
+	VBROADCASTSS x4b40007e<>+0(SB), Z3
+	VBROADCASTSS x4b40007e<>+0(SB), Z5
+	VBROADCASTSS x4b40007e<>+0(SB), Z7
+	VBROADCASTSS x4b40007e<>+0(SB), Z10
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z4
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z6
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z8
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z11
+	VFMADD231PS  Z0, Z4, Z3
+	VFMADD231PS  Z1, Z6, Z5
+	VFMADD231PS  Z2, Z8, Z7
+	VFMADD231PS  Z9, Z11, Z10
+	VBROADCASTSS x4b40007e<>+0(SB), Z4
+	VBROADCASTSS x4b40007e<>+0(SB), Z6
+	VBROADCASTSS x4b40007e<>+0(SB), Z8
+	VBROADCASTSS x4b40007e<>+0(SB), Z11
+	VSUBPS       Z4, Z3, Z4
+	VSUBPS       Z6, Z5, Z6
+	VSUBPS       Z8, Z7, Z8
+	VSUBPS       Z11, Z10, Z11
+	VPSLLD       $0x17, Z3, Z3
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z7, Z7
+	VPSLLD       $0x17, Z10, Z14
+	VBROADCASTSS x3f318000<>+0(SB), Z10
+	VBROADCASTSS x3f318000<>+0(SB), Z12
+	VBROADCASTSS x3f318000<>+0(SB), Z13
+	VBROADCASTSS x3f318000<>+0(SB), Z15
+	VFNMADD231PS Z4, Z10, Z0
+	VFNMADD231PS Z6, Z12, Z1
+	VFNMADD231PS Z8, Z13, Z2
+	VFNMADD231PS Z11, Z15, Z9
+	VBROADCASTSS xb95e8083<>+0(SB), Z10
+	VBROADCASTSS xb95e8083<>+0(SB), Z12
+	VBROADCASTSS xb95e8083<>+0(SB), Z13
+	VBROADCASTSS xb95e8083<>+0(SB), Z15
+	VFNMADD231PS Z4, Z10, Z0
+	VFNMADD231PS Z6, Z12, Z1
+	VFNMADD231PS Z8, Z13, Z2
+	VFNMADD231PS Z11, Z15, Z9
+	VBROADCASTSS x40000000<>+0(SB), Z4
+	VBROADCASTSS x40000000<>+0(SB), Z10
+	VBROADCASTSS x40000000<>+0(SB), Z13
+	VBROADCASTSS x40000000<>+0(SB), Z17
+	VBROADCASTSS x39500d01<>+0(SB), Z6
+	VBROADCASTSS x39500d01<>+0(SB), Z11
+	VBROADCASTSS x39500d01<>+0(SB), Z15
+	VBROADCASTSS x39500d01<>+0(SB), Z18
+	VBROADCASTSS x3ab60b61<>+0(SB), Z8
+	VBROADCASTSS x3ab60b61<>+0(SB), Z12
+	VBROADCASTSS x3ab60b61<>+0(SB), Z16
+	VBROADCASTSS x3ab60b61<>+0(SB), Z19
+	VFMADD231PS  Z6, Z0, Z8
+	VFMADD231PS  Z11, Z1, Z12
+	VFMADD231PS  Z15, Z2, Z16
+	VFMADD231PS  Z18, Z9, Z19
+	VBROADCASTSS x3c088889<>+0(SB), Z6
+	VBROADCASTSS x3c088889<>+0(SB), Z11
+	VBROADCASTSS x3c088889<>+0(SB), Z15
+	VBROADCASTSS x3c088889<>+0(SB), Z18
+	VFMADD231PS  Z8, Z0, Z6
+	VFMADD231PS  Z12, Z1, Z11
+	VFMADD231PS  Z16, Z2, Z15
+	VFMADD231PS  Z19, Z9, Z18
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z8
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z12
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z16
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z19
+	VFMADD231PS  Z6, Z0, Z8
+	VFMADD231PS  Z11, Z1, Z12
+	VFMADD231PS  Z15, Z2, Z16
+	VFMADD231PS  Z18, Z9, Z19
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z11
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z15
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z18
+	VFMADD231PS  Z8, Z0, Z6
+	VFMADD231PS  Z12, Z1, Z11
+	VFMADD231PS  Z16, Z2, Z15
+	VFMADD231PS  Z19, Z9, Z18
+	VBROADCASTSS x3f000000<>+0(SB), Z8
+	VBROADCASTSS x3f000000<>+0(SB), Z12
+	VBROADCASTSS x3f000000<>+0(SB), Z16
+	VBROADCASTSS x3f000000<>+0(SB), Z19
+	VFMADD231PS  Z6, Z0, Z8
+	VFMADD231PS  Z11, Z1, Z12
+	VFMADD231PS  Z15, Z2, Z16
+	VFMADD231PS  Z18, Z9, Z19
+	VMULPS       Z0, Z0, Z6
+	VMULPS       Z1, Z1, Z11
+	VMULPS       Z2, Z2, Z15
+	VMULPS       Z9, Z9, Z18
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VFMADD231PS  Z15, Z16, Z2
+	VFMADD231PS  Z18, Z19, Z9
+	VFMADD231PS  Z4, Z0, Z4
+	VFMADD231PS  Z10, Z1, Z10
+	VFMADD231PS  Z13, Z2, Z13
+	VFMADD231PS  Z17, Z9, Z17
+	VMULPS       Z4, Z3, Z0
+	VMULPS       Z10, Z5, Z1
+	VMULPS       Z13, Z7, Z2
+	VMULPS       Z17, Z14, Z3
+	VMOVUPS      Z0, (AX)(BX*4)
+	VMOVUPS      Z1, 64(AX)(BX*4)
+	VMOVUPS      Z2, 128(AX)(BX*4)
+	VMOVUPS      Z3, 192(AX)(BX*4)
+	ADDQ         $0x40, BX
+	SUBQ         $0x40, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x40, DX
+	SUBQ $0x10, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Z0
 	VBROADCASTSS x42b20000<>+0(SB), Z1
 	VMINPS       Z0, Z1, Z0
@@ -8216,12 +9708,12 @@ loop1:
 	VMOVUPS      Z0, (AX)(BX*4)
 	ADDQ         $0x10, BX
 	SUBQ         $0x10, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x10, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
@@ -8258,7 +9750,7 @@ done2:
 	VMULPS       Z2, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -8286,10 +9778,168 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x10, DX
+	SUBQ     $0x40, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Z0
+	VMOVUPS      64(CX)(BX*4), Z2
+	VMOVUPS      128(CX)(BX*4), Z4
+	VMOVUPS      192(CX)(BX*4), Z6
+	VBROADCASTSS x80000000<>+0(SB), Z1
+	VBROADCASTSS x80000000<>+0(SB), Z3
+	VBROADCASTSS x80000000<>+0(SB), Z5
+	VBROADCASTSS x80000000<>+0(SB), Z7
+	VXORPS       Z1, Z0, Z0
+	VXORPS       Z3, Z2, Z1
+	VXORPS       Z5, Z4, Z2
+	VXORPS       Z7, Z6, Z6
+	VBROADCASTSS x42b20000<>+0(SB), Z3
+	VBROADCASTSS x42b20000<>+0(SB), Z4
+	VBROADCASTSS x42b20000<>+0(SB), Z5
+	VBROADCASTSS x42b20000<>+0(SB), Z7
+	VMINPS       Z0, Z3, Z0
+	VMINPS       Z1, Z4, Z1
+	VMINPS       Z2, Z5, Z2
+	VMINPS       Z6, Z7, Z6
+	VBROADCASTSS xc2af0000<>+0(SB), Z3
+	VBROADCASTSS xc2af0000<>+0(SB), Z4
+	VBROADCASTSS xc2af0000<>+0(SB), Z5
+	VBROADCASTSS xc2af0000<>+0(SB), Z7
+	VMAXPS       Z0, Z3, Z0
+	VMAXPS       Z1, Z4, Z1
+	VMAXPS       Z2, Z5, Z2
+	VMAXPS       Z6, Z7, Z9
+	VBROADCASTSS x4b40007e<>+0(SB), Z3
+	VBROADCASTSS x4b40007e<>+0(SB), Z5
+	VBROADCASTSS x4b40007e<>+0(SB), Z7
+	VBROADCASTSS x4b40007e<>+0(SB), Z10
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z4
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z6
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z8
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z11
+	VFMADD231PS  Z0, Z4, Z3
+	VFMADD231PS  Z1, Z6, Z5
+	VFMADD231PS  Z2, Z8, Z7
+	VFMADD231PS  Z9, Z11, Z10
+	VBROADCASTSS x4b40007e<>+0(SB), Z4
+	VBROADCASTSS x4b40007e<>+0(SB), Z6
+	VBROADCASTSS x4b40007e<>+0(SB), Z8
+	VBROADCASTSS x4b40007e<>+0(SB), Z11
+	VSUBPS       Z4, Z3, Z4
+	VSUBPS       Z6, Z5, Z6
+	VSUBPS       Z8, Z7, Z8
+	VSUBPS       Z11, Z10, Z11
+	VPSLLD       $0x17, Z3, Z3
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z7, Z7
+	VPSLLD       $0x17, Z10, Z14
+	VBROADCASTSS x3f318000<>+0(SB), Z10
+	VBROADCASTSS x3f318000<>+0(SB), Z12
+	VBROADCASTSS x3f318000<>+0(SB), Z13
+	VBROADCASTSS x3f318000<>+0(SB), Z15
+	VFNMADD231PS Z4, Z10, Z0
+	VFNMADD231PS Z6, Z12, Z1
+	VFNMADD231PS Z8, Z13, Z2
+	VFNMADD231PS Z11, Z15, Z9
+	VBROADCASTSS xb95e8083<>+0(SB), Z10
+	VBROADCASTSS xb95e8083<>+0(SB), Z12
+	VBROADCASTSS xb95e8083<>+0(SB), Z13
+	VBROADCASTSS xb95e8083<>+0(SB), Z15
+	VFNMADD231PS Z4, Z10, Z0
+	VFNMADD231PS Z6, Z12, Z1
+	VFNMADD231PS Z8, Z13, Z2
+	VFNMADD231PS Z11, Z15, Z9
+	VBROADCASTSS x40000000<>+0(SB), Z4
+	VBROADCASTSS x40000000<>+0(SB), Z10
+	VBROADCASTSS x40000000<>+0(SB), Z13
+	VBROADCASTSS x40000000<>+0(SB), Z17
+	VBROADCASTSS x39500d01<>+0(SB), Z6
+	VBROADCASTSS x39500d01<>+0(SB), Z11
+	VBROADCASTSS x39500d01<>+0(SB), Z15
+	VBROADCASTSS x39500d01<>+0(SB), Z18
+	VBROADCASTSS x3ab60b61<>+0(SB), Z8
+	VBROADCASTSS x3ab60b61<>+0(SB), Z12
+	VBROADCASTSS x3ab60b61<>+0(SB), Z16
+	VBROADCASTSS x3ab60b61<>+0(SB), Z19
+	VFMADD231PS  Z6, Z0, Z8
+	VFMADD231PS  Z11, Z1, Z12
+	VFMADD231PS  Z15, Z2, Z16
+	VFMADD231PS  Z18, Z9, Z19
+	VBROADCASTSS x3c088889<>+0(SB), Z6
+	VBROADCASTSS x3c088889<>+0(SB), Z11
+	VBROADCASTSS x3c088889<>+0(SB), Z15
+	VBROADCASTSS x3c088889<>+0(SB), Z18
+	VFMADD231PS  Z8, Z0, Z6
+	VFMADD231PS  Z12, Z1, Z11
+	VFMADD231PS  Z16, Z2, Z15
+	VFMADD231PS  Z19, Z9, Z18
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z8
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z12
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z16
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z19
+	VFMADD231PS  Z6, Z0, Z8
+	VFMADD231PS  Z11, Z1, Z12
+	VFMADD231PS  Z15, Z2, Z16
+	VFMADD231PS  Z18, Z9, Z19
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z6
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z11
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z15
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z18
+	VFMADD231PS  Z8, Z0, Z6
+	VFMADD231PS  Z12, Z1, Z11
+	VFMADD231PS  Z16, Z2, Z15
+	VFMADD231PS  Z19, Z9, Z18
+	VBROADCASTSS x3f000000<>+0(SB), Z8
+	VBROADCASTSS x3f000000<>+0(SB), Z12
+	VBROADCASTSS x3f000000<>+0(SB), Z16
+	VBROADCASTSS x3f000000<>+0(SB), Z19
+	VFMADD231PS  Z6, Z0, Z8
+	VFMADD231PS  Z11, Z1, Z12
+	VFMADD231PS  Z15, Z2, Z16
+	VFMADD231PS  Z18, Z9, Z19
+	VMULPS       Z0, Z0, Z6
+	VMULPS       Z1, Z1, Z11
+	VMULPS       Z2, Z2, Z15
+	VMULPS       Z9, Z9, Z18
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VFMADD231PS  Z15, Z16, Z2
+	VFMADD231PS  Z18, Z19, Z9
+	VFMADD231PS  Z4, Z0, Z4
+	VFMADD231PS  Z10, Z1, Z10
+	VFMADD231PS  Z13, Z2, Z13
+	VFMADD231PS  Z17, Z9, Z17
+	VMULPS       Z4, Z3, Z0
+	VMULPS       Z10, Z5, Z1
+	VMULPS       Z13, Z7, Z2
+	VMULPS       Z17, Z14, Z6
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VBROADCASTSS x3f800000<>+0(SB), Z4
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VBROADCASTSS x3f800000<>+0(SB), Z7
+	VADDPS       Z0, Z3, Z0
+	VADDPS       Z1, Z4, Z1
+	VADDPS       Z2, Z5, Z2
+	VADDPS       Z6, Z7, Z6
+	VDIVPS       Z0, Z3, Z0
+	VDIVPS       Z1, Z4, Z1
+	VDIVPS       Z2, Z5, Z2
+	VDIVPS       Z6, Z7, Z3
+	VMOVUPS      Z0, (AX)(BX*4)
+	VMOVUPS      Z1, 64(AX)(BX*4)
+	VMOVUPS      Z2, 128(AX)(BX*4)
+	VMOVUPS      Z3, 192(AX)(BX*4)
+	ADDQ         $0x40, BX
+	SUBQ         $0x40, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x40, DX
+	SUBQ $0x10, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Z0
 	VBROADCASTSS x80000000<>+0(SB), Z1
 	VXORPS       Z1, Z0, Z0
@@ -8329,12 +9979,12 @@ loop1:
 	VMOVUPS      Z0, (AX)(BX*4)
 	ADDQ         $0x10, BX
 	SUBQ         $0x10, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x10, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
@@ -8376,7 +10026,7 @@ done2:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -8392,10 +10042,240 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x10, DX
+	SUBQ     $0x40, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS      (CX)(BX*4), Z0
+	VMOVUPS      64(CX)(BX*4), Z2
+	VMOVUPS      128(CX)(BX*4), Z4
+	VMOVUPS      192(CX)(BX*4), Z6
+	VBROADCASTSS x80000000<>+0(SB), Z1
+	VBROADCASTSS x80000000<>+0(SB), Z3
+	VBROADCASTSS x80000000<>+0(SB), Z5
+	VBROADCASTSS x80000000<>+0(SB), Z7
+	VORPS        Z1, Z0, Z1
+	VORPS        Z3, Z2, Z3
+	VORPS        Z5, Z4, Z5
+	VORPS        Z7, Z6, Z10
+	VBROADCASTSS x42b20000<>+0(SB), Z7
+	VBROADCASTSS x42b20000<>+0(SB), Z8
+	VBROADCASTSS x42b20000<>+0(SB), Z9
+	VBROADCASTSS x42b20000<>+0(SB), Z11
+	VMINPS       Z1, Z7, Z1
+	VMINPS       Z3, Z8, Z3
+	VMINPS       Z5, Z9, Z5
+	VMINPS       Z10, Z11, Z10
+	VBROADCASTSS xc2af0000<>+0(SB), Z7
+	VBROADCASTSS xc2af0000<>+0(SB), Z8
+	VBROADCASTSS xc2af0000<>+0(SB), Z9
+	VBROADCASTSS xc2af0000<>+0(SB), Z11
+	VMAXPS       Z1, Z7, Z1
+	VMAXPS       Z3, Z8, Z3
+	VMAXPS       Z5, Z9, Z5
+	VMAXPS       Z10, Z11, Z13
+	VBROADCASTSS x4b40007e<>+0(SB), Z7
+	VBROADCASTSS x4b40007e<>+0(SB), Z9
+	VBROADCASTSS x4b40007e<>+0(SB), Z11
+	VBROADCASTSS x4b40007e<>+0(SB), Z14
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z8
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z10
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z12
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z15
+	VFMADD231PS  Z1, Z8, Z7
+	VFMADD231PS  Z3, Z10, Z9
+	VFMADD231PS  Z5, Z12, Z11
+	VFMADD231PS  Z13, Z15, Z14
+	VBROADCASTSS x4b40007e<>+0(SB), Z8
+	VBROADCASTSS x4b40007e<>+0(SB), Z10
+	VBROADCASTSS x4b40007e<>+0(SB), Z12
+	VBROADCASTSS x4b40007e<>+0(SB), Z15
+	VSUBPS       Z8, Z7, Z8
+	VSUBPS       Z10, Z9, Z10
+	VSUBPS       Z12, Z11, Z12
+	VSUBPS       Z15, Z14, Z15
+	VPSLLD       $0x17, Z7, Z7
+	VPSLLD       $0x17, Z9, Z9
+	VPSLLD       $0x17, Z11, Z11
+	VPSLLD       $0x17, Z14, Z18
+	VBROADCASTSS x3f318000<>+0(SB), Z14
+	VBROADCASTSS x3f318000<>+0(SB), Z16
+	VBROADCASTSS x3f318000<>+0(SB), Z17
+	VBROADCASTSS x3f318000<>+0(SB), Z19
+	VFNMADD231PS Z8, Z14, Z1
+	VFNMADD231PS Z10, Z16, Z3
+	VFNMADD231PS Z12, Z17, Z5
+	VFNMADD231PS Z15, Z19, Z13
+	VBROADCASTSS xb95e8083<>+0(SB), Z14
+	VBROADCASTSS xb95e8083<>+0(SB), Z16
+	VBROADCASTSS xb95e8083<>+0(SB), Z17
+	VBROADCASTSS xb95e8083<>+0(SB), Z19
+	VFNMADD231PS Z8, Z14, Z1
+	VFNMADD231PS Z10, Z16, Z3
+	VFNMADD231PS Z12, Z17, Z5
+	VFNMADD231PS Z15, Z19, Z13
+	VBROADCASTSS x40000000<>+0(SB), Z8
+	VBROADCASTSS x40000000<>+0(SB), Z14
+	VBROADCASTSS x40000000<>+0(SB), Z17
+	VBROADCASTSS x40000000<>+0(SB), Z21
+	VBROADCASTSS x39500d01<>+0(SB), Z10
+	VBROADCASTSS x39500d01<>+0(SB), Z15
+	VBROADCASTSS x39500d01<>+0(SB), Z19
+	VBROADCASTSS x39500d01<>+0(SB), Z22
+	VBROADCASTSS x3ab60b61<>+0(SB), Z12
+	VBROADCASTSS x3ab60b61<>+0(SB), Z16
+	VBROADCASTSS x3ab60b61<>+0(SB), Z20
+	VBROADCASTSS x3ab60b61<>+0(SB), Z23
+	VFMADD231PS  Z10, Z1, Z12
+	VFMADD231PS  Z15, Z3, Z16
+	VFMADD231PS  Z19, Z5, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VBROADCASTSS x3c088889<>+0(SB), Z10
+	VBROADCASTSS x3c088889<>+0(SB), Z15
+	VBROADCASTSS x3c088889<>+0(SB), Z19
+	VBROADCASTSS x3c088889<>+0(SB), Z22
+	VFMADD231PS  Z12, Z1, Z10
+	VFMADD231PS  Z16, Z3, Z15
+	VFMADD231PS  Z20, Z5, Z19
+	VFMADD231PS  Z23, Z13, Z22
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z12
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z16
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z20
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z23
+	VFMADD231PS  Z10, Z1, Z12
+	VFMADD231PS  Z15, Z3, Z16
+	VFMADD231PS  Z19, Z5, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z10
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z15
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z19
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z22
+	VFMADD231PS  Z12, Z1, Z10
+	VFMADD231PS  Z16, Z3, Z15
+	VFMADD231PS  Z20, Z5, Z19
+	VFMADD231PS  Z23, Z13, Z22
+	VBROADCASTSS x3f000000<>+0(SB), Z12
+	VBROADCASTSS x3f000000<>+0(SB), Z16
+	VBROADCASTSS x3f000000<>+0(SB), Z20
+	VBROADCASTSS x3f000000<>+0(SB), Z23
+	VFMADD231PS  Z10, Z1, Z12
+	VFMADD231PS  Z15, Z3, Z16
+	VFMADD231PS  Z19, Z5, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VMULPS       Z1, Z1, Z10
+	VMULPS       Z3, Z3, Z15
+	VMULPS       Z5, Z5, Z19
+	VMULPS       Z13, Z13, Z22
+	VFMADD231PS  Z10, Z12, Z1
+	VFMADD231PS  Z15, Z16, Z3
+	VFMADD231PS  Z19, Z20, Z5
+	VFMADD231PS  Z22, Z23, Z13
+	VFMADD231PS  Z8, Z1, Z8
+	VFMADD231PS  Z14, Z3, Z14
+	VFMADD231PS  Z17, Z5, Z17
+	VFMADD231PS  Z21, Z13, Z21
+	VMULPS       Z8, Z7, Z1
+	VMULPS       Z14, Z9, Z3
+	VMULPS       Z17, Z11, Z5
+	VMULPS       Z21, Z18, Z10
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z11, Z11, Z11
+	VMAXPS       Z0, Z7, Z0
+	VMAXPS       Z2, Z8, Z2
+	VMAXPS       Z4, Z9, Z4
+	VMAXPS       Z6, Z11, Z9
+	VBROADCASTSS x40000000<>+0(SB), Z6
+	VBROADCASTSS x40000000<>+0(SB), Z7
+	VBROADCASTSS x40000000<>+0(SB), Z8
+	VBROADCASTSS x40000000<>+0(SB), Z11
+	VADDPS       Z6, Z1, Z6
+	VADDPS       Z7, Z3, Z7
+	VADDPS       Z8, Z5, Z8
+	VADDPS       Z11, Z10, Z11
+	VDIVPS       Z6, Z1, Z1
+	VDIVPS       Z7, Z3, Z3
+	VDIVPS       Z8, Z5, Z5
+	VDIVPS       Z11, Z10, Z16
+	VMULPS       Z1, Z1, Z6
+	VMULPS       Z3, Z3, Z10
+	VMULPS       Z5, Z5, Z13
+	VMULPS       Z16, Z16, Z17
+	VBROADCASTSS x3e1d89d9<>+0(SB), Z7
+	VBROADCASTSS x3e1d89d9<>+0(SB), Z11
+	VBROADCASTSS x3e1d89d9<>+0(SB), Z14
+	VBROADCASTSS x3e1d89d9<>+0(SB), Z18
+	VBROADCASTSS x3e3a2e8c<>+0(SB), Z8
+	VBROADCASTSS x3e3a2e8c<>+0(SB), Z12
+	VBROADCASTSS x3e3a2e8c<>+0(SB), Z15
+	VBROADCASTSS x3e3a2e8c<>+0(SB), Z19
+	VFMADD231PS  Z7, Z6, Z8
+	VFMADD231PS  Z11, Z10, Z12
+	VFMADD231PS  Z14, Z13, Z15
+	VFMADD231PS  Z18, Z17, Z19
+	VBROADCASTSS x3e638e39<>+0(SB), Z7
+	VBROADCASTSS x3e638e39<>+0(SB), Z11
+	VBROADCASTSS x3e638e39<>+0(SB), Z14
+	VBROADCASTSS x3e638e39<>+0(SB), Z18
+	VFMADD231PS  Z8, Z6, Z7
+	VFMADD231PS  Z12, Z10, Z11
+	VFMADD231PS  Z15, Z13, Z14
+	VFMADD231PS  Z19, Z17, Z18
+	VBROADCASTSS x3e924925<>+0(SB), Z8
+	VBROADCASTSS x3e924925<>+0(SB), Z12
+	VBROADCASTSS x3e924925<>+0(SB), Z15
+	VBROADCASTSS x3e924925<>+0(SB), Z19
+	VFMADD231PS  Z7, Z6, Z8
+	VFMADD231PS  Z11, Z10, Z12
+	VFMADD231PS  Z14, Z13, Z15
+	VFMADD231PS  Z18, Z17, Z19
+	VBROADCASTSS x3ecccccd<>+0(SB), Z7
+	VBROADCASTSS x3ecccccd<>+0(SB), Z11
+	VBROADCASTSS x3ecccccd<>+0(SB), Z14
+	VBROADCASTSS x3ecccccd<>+0(SB), Z18
+	VFMADD231PS  Z8, Z6, Z7
+	VFMADD231PS  Z12, Z10, Z11
+	VFMADD231PS  Z15, Z13, Z14
+	VFMADD231PS  Z19, Z17, Z18
+	VBROADCASTSS x3f2aaaab<>+0(SB), Z8
+	VBROADCASTSS x3f2aaaab<>+0(SB), Z12
+	VBROADCASTSS x3f2aaaab<>+0(SB), Z15
+	VBROADCASTSS x3f2aaaab<>+0(SB), Z19
+	VFMADD231PS  Z7, Z6, Z8
+	VFMADD231PS  Z11, Z10, Z12
+	VFMADD231PS  Z14, Z13, Z15
+	VFMADD231PS  Z18, Z17, Z19
+	VBROADCASTSS x40000000<>+0(SB), Z7
+	VBROADCASTSS x40000000<>+0(SB), Z11
+	VBROADCASTSS x40000000<>+0(SB), Z14
+	VBROADCASTSS x40000000<>+0(SB), Z18
+	VFMADD231PS  Z8, Z6, Z7
+	VFMADD231PS  Z12, Z10, Z11
+	VFMADD231PS  Z15, Z13, Z14
+	VFMADD231PS  Z19, Z17, Z18
+	VMULPS       Z7, Z1, Z1
+	VMULPS       Z11, Z3, Z3
+	VMULPS       Z14, Z5, Z5
+	VMULPS       Z18, Z16, Z6
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z3, Z2, Z1
+	VADDPS       Z5, Z4, Z2
+	VADDPS       Z6, Z9, Z3
+	VMOVUPS      Z0, (AX)(BX*4)
+	VMOVUPS      Z1, 64(AX)(BX*4)
+	VMOVUPS      Z2, 128(AX)(BX*4)
+	VMOVUPS      Z3, 192(AX)(BX*4)
+	ADDQ         $0x40, BX
+	SUBQ         $0x40, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x40, DX
+	SUBQ $0x10, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS      (CX)(BX*4), Z0
 	VBROADCASTSS x80000000<>+0(SB), Z1
 	VORPS        Z1, Z0, Z1
@@ -8453,12 +10333,12 @@ loop1:
 	VMOVUPS      Z0, (AX)(BX*4)
 	ADDQ         $0x10, BX
 	SUBQ         $0x10, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ         $0x10, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
@@ -8518,7 +10398,7 @@ done2:
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
@@ -8549,22 +10429,48 @@ TEXT ·reluAVX512(SB), NOSPLIT, $0-48
 	MOVQ     x_base+24(FP), CX
 	MOVQ     dst_len+8(FP), DX
 	XORL     BX, BX
-	SUBQ     $0x10, DX
+	SUBQ     $0x40, DX
 	JLT      done2
 
 loop1:
+	VMOVUPS (CX)(BX*4), Z0
+	VMOVUPS 64(CX)(BX*4), Z2
+	VMOVUPS 128(CX)(BX*4), Z4
+	VMOVUPS 192(CX)(BX*4), Z6
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z5, Z5, Z5
+	VXORPS  Z7, Z7, Z7
+	VMAXPS  Z0, Z1, Z0
+	VMAXPS  Z2, Z3, Z1
+	VMAXPS  Z4, Z5, Z2
+	VMAXPS  Z6, Z7, Z3
+	VMOVUPS Z0, (AX)(BX*4)
+	VMOVUPS Z1, 64(AX)(BX*4)
+	VMOVUPS Z2, 128(AX)(BX*4)
+	VMOVUPS Z3, 192(AX)(BX*4)
+	ADDQ    $0x40, BX
+	SUBQ    $0x40, DX
+	JGE     loop1
+
+done2:
+	ADDQ $0x40, DX
+	SUBQ $0x10, DX
+	JLT  done4
+
+loop3:
 	VMOVUPS (CX)(BX*4), Z0
 	VXORPS  Z1, Z1, Z1
 	VMAXPS  Z0, Z1, Z0
 	VMOVUPS Z0, (AX)(BX*4)
 	ADDQ    $0x10, BX
 	SUBQ    $0x10, DX
-	JGE     loop1
+	JGE     loop3
 
-done2:
+done4:
 	ADDQ         $0x10, DX
 	TESTQ        DX, DX
-	JZ           skip3
+	JZ           skip5
 	VMOVQ        DX, X0
 	VPBROADCASTD X0, Z0
 	VPCMPGTD     lanes<>+0(SB), Z0, K1
@@ -8573,126 +10479,745 @@ done2:
 	VMAXPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(BX*4)
 
-skip3:
+skip5:
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func langevinAVX512(e []float32, v []float32, force []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+// func noisyTanhAVX512(u []float32, y []float32, mean []float32, noise []float32, sd float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·noisyTanhAVX512(SB), NOSPLIT, $0-100
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     u_base+0(FP), AX
+	MOVQ     y_base+24(FP), CX
+	MOVQ     mean_base+48(FP), DX
+	MOVQ     noise_base+72(FP), BX
+	MOVQ     u_len+8(FP), SI
+	XORL     DI, DI
+	SUBQ     $0x40, SI
+	JLT      done2
+
+loop1:
+	VMOVUPS      (DX)(DI*4), Z0
+	VMOVUPS      64(DX)(DI*4), Z3
+	VMOVUPS      128(DX)(DI*4), Z6
+	VMOVUPS      192(DX)(DI*4), Z9
+	VBROADCASTSS sd+96(FP), Z1
+	VBROADCASTSS sd+96(FP), Z4
+	VBROADCASTSS sd+96(FP), Z7
+	VBROADCASTSS sd+96(FP), Z10
+	VMOVUPS      (BX)(DI*4), Z2
+	VMOVUPS      64(BX)(DI*4), Z5
+	VMOVUPS      128(BX)(DI*4), Z8
+	VMOVUPS      192(BX)(DI*4), Z11
+	VFMADD231PS  Z1, Z2, Z0
+	VFMADD231PS  Z4, Z5, Z3
+	VFMADD231PS  Z7, Z8, Z6
+	VFMADD231PS  Z10, Z11, Z9
+	VMOVUPS      Z0, (CX)(DI*4)
+	VMOVUPS      Z3, 64(CX)(DI*4)
+	VMOVUPS      Z6, 128(CX)(DI*4)
+	VMOVUPS      Z9, 192(CX)(DI*4)
+	VBROADCASTSS x7fffffff<>+0(SB), Z1
+	VBROADCASTSS x7fffffff<>+0(SB), Z2
+	VBROADCASTSS x7fffffff<>+0(SB), Z4
+	VBROADCASTSS x7fffffff<>+0(SB), Z5
+	VANDPS       Z1, Z0, Z1
+	VANDPS       Z2, Z3, Z2
+	VANDPS       Z4, Z6, Z4
+	VANDPS       Z5, Z9, Z5
+	VXORPS       Z1, Z0, Z0
+	VXORPS       Z2, Z3, Z3
+	VXORPS       Z4, Z6, Z6
+	VXORPS       Z5, Z9, Z7
+	VADDPS       Z1, Z1, Z1
+	VADDPS       Z2, Z2, Z2
+	VADDPS       Z4, Z4, Z4
+	VADDPS       Z5, Z5, Z10
+	VBROADCASTSS x41a00000<>+0(SB), Z5
+	VBROADCASTSS x41a00000<>+0(SB), Z8
+	VBROADCASTSS x41a00000<>+0(SB), Z9
+	VBROADCASTSS x41a00000<>+0(SB), Z11
+	VMINPS       Z1, Z5, Z1
+	VMINPS       Z2, Z8, Z2
+	VMINPS       Z4, Z9, Z4
+	VMINPS       Z10, Z11, Z13
+	VBROADCASTSS x4b40007f<>+0(SB), Z5
+	VBROADCASTSS x4b40007f<>+0(SB), Z9
+	VBROADCASTSS x4b40007f<>+0(SB), Z11
+	VBROADCASTSS x4b40007f<>+0(SB), Z14
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z8
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z10
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z12
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z15
+	VFMADD231PS  Z1, Z8, Z5
+	VFMADD231PS  Z2, Z10, Z9
+	VFMADD231PS  Z4, Z12, Z11
+	VFMADD231PS  Z13, Z15, Z14
+	VBROADCASTSS x4b40007f<>+0(SB), Z8
+	VBROADCASTSS x4b40007f<>+0(SB), Z10
+	VBROADCASTSS x4b40007f<>+0(SB), Z12
+	VBROADCASTSS x4b40007f<>+0(SB), Z15
+	VSUBPS       Z8, Z5, Z8
+	VSUBPS       Z10, Z9, Z10
+	VSUBPS       Z12, Z11, Z12
+	VSUBPS       Z15, Z14, Z15
+	VPSLLD       $0x17, Z5, Z5
+	VPSLLD       $0x17, Z9, Z9
+	VPSLLD       $0x17, Z11, Z11
+	VPSLLD       $0x17, Z14, Z18
+	VBROADCASTSS x3f317218<>+0(SB), Z14
+	VBROADCASTSS x3f317218<>+0(SB), Z16
+	VBROADCASTSS x3f317218<>+0(SB), Z17
+	VBROADCASTSS x3f317218<>+0(SB), Z19
+	VFNMADD231PS Z8, Z14, Z1
+	VFNMADD231PS Z10, Z16, Z2
+	VFNMADD231PS Z12, Z17, Z4
+	VFNMADD231PS Z15, Z19, Z13
+	VBROADCASTSS x3f800000<>+0(SB), Z8
+	VBROADCASTSS x3f800000<>+0(SB), Z10
+	VBROADCASTSS x3f800000<>+0(SB), Z12
+	VBROADCASTSS x3f800000<>+0(SB), Z14
+	VSUBPS       Z8, Z5, Z8
+	VSUBPS       Z10, Z9, Z10
+	VSUBPS       Z12, Z11, Z12
+	VSUBPS       Z14, Z18, Z21
+	VBROADCASTSS x39500d01<>+0(SB), Z14
+	VBROADCASTSS x39500d01<>+0(SB), Z16
+	VBROADCASTSS x39500d01<>+0(SB), Z19
+	VBROADCASTSS x39500d01<>+0(SB), Z22
+	VBROADCASTSS x3ab60b61<>+0(SB), Z15
+	VBROADCASTSS x3ab60b61<>+0(SB), Z17
+	VBROADCASTSS x3ab60b61<>+0(SB), Z20
+	VBROADCASTSS x3ab60b61<>+0(SB), Z23
+	VFMADD231PS  Z14, Z1, Z15
+	VFMADD231PS  Z16, Z2, Z17
+	VFMADD231PS  Z19, Z4, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VBROADCASTSS x3c088889<>+0(SB), Z14
+	VBROADCASTSS x3c088889<>+0(SB), Z16
+	VBROADCASTSS x3c088889<>+0(SB), Z19
+	VBROADCASTSS x3c088889<>+0(SB), Z22
+	VFMADD231PS  Z15, Z1, Z14
+	VFMADD231PS  Z17, Z2, Z16
+	VFMADD231PS  Z20, Z4, Z19
+	VFMADD231PS  Z23, Z13, Z22
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z15
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z17
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z20
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z23
+	VFMADD231PS  Z14, Z1, Z15
+	VFMADD231PS  Z16, Z2, Z17
+	VFMADD231PS  Z19, Z4, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z14
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z16
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z19
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z22
+	VFMADD231PS  Z15, Z1, Z14
+	VFMADD231PS  Z17, Z2, Z16
+	VFMADD231PS  Z20, Z4, Z19
+	VFMADD231PS  Z23, Z13, Z22
+	VBROADCASTSS x3f000000<>+0(SB), Z15
+	VBROADCASTSS x3f000000<>+0(SB), Z17
+	VBROADCASTSS x3f000000<>+0(SB), Z20
+	VBROADCASTSS x3f000000<>+0(SB), Z23
+	VFMADD231PS  Z14, Z1, Z15
+	VFMADD231PS  Z16, Z2, Z17
+	VFMADD231PS  Z19, Z4, Z20
+	VFMADD231PS  Z22, Z13, Z23
+	VMULPS       Z1, Z1, Z14
+	VMULPS       Z2, Z2, Z16
+	VMULPS       Z4, Z4, Z19
+	VMULPS       Z13, Z13, Z22
+	VFMADD231PS  Z14, Z15, Z1
+	VFMADD231PS  Z16, Z17, Z2
+	VFMADD231PS  Z19, Z20, Z4
+	VFMADD231PS  Z22, Z23, Z13
+	VFMADD231PS  Z5, Z1, Z8
+	VFMADD231PS  Z9, Z2, Z10
+	VFMADD231PS  Z11, Z4, Z12
+	VFMADD231PS  Z18, Z13, Z21
+	VBROADCASTSS x40000000<>+0(SB), Z1
+	VBROADCASTSS x40000000<>+0(SB), Z2
+	VBROADCASTSS x40000000<>+0(SB), Z4
+	VBROADCASTSS x40000000<>+0(SB), Z5
+	VADDPS       Z1, Z8, Z1
+	VADDPS       Z2, Z10, Z2
+	VADDPS       Z4, Z12, Z4
+	VADDPS       Z5, Z21, Z5
+	VDIVPS       Z1, Z8, Z1
+	VDIVPS       Z2, Z10, Z2
+	VDIVPS       Z4, Z12, Z4
+	VDIVPS       Z5, Z21, Z5
+	VORPS        Z1, Z0, Z0
+	VORPS        Z2, Z3, Z1
+	VORPS        Z4, Z6, Z2
+	VORPS        Z5, Z7, Z3
+	VMOVUPS      Z0, (AX)(DI*4)
+	VMOVUPS      Z1, 64(AX)(DI*4)
+	VMOVUPS      Z2, 128(AX)(DI*4)
+	VMOVUPS      Z3, 192(AX)(DI*4)
+	ADDQ         $0x40, DI
+	SUBQ         $0x40, SI
+	JGE          loop1
+
+done2:
+	ADDQ $0x40, SI
+	SUBQ $0x10, SI
+	JLT  done4
+
+loop3:
+	VMOVUPS      (DX)(DI*4), Z0
+	VBROADCASTSS sd+96(FP), Z1
+	VMOVUPS      (BX)(DI*4), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VMOVUPS      Z0, (CX)(DI*4)
+	VBROADCASTSS x7fffffff<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VADDPS       Z1, Z1, Z1
+	VBROADCASTSS x41a00000<>+0(SB), Z2
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS x4b40007f<>+0(SB), Z2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VBROADCASTSS x4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VBROADCASTSS x3f317218<>+0(SB), Z4
+	VFNMADD231PS Z3, Z4, Z1
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z3
+	VBROADCASTSS x39500d01<>+0(SB), Z4
+	VBROADCASTSS x3ab60b61<>+0(SB), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VBROADCASTSS x3c088889<>+0(SB), Z4
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z4
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS x3f000000<>+0(SB), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VMULPS       Z1, Z1, Z4
+	VFMADD231PS  Z4, Z5, Z1
+	VFMADD231PS  Z2, Z1, Z3
+	VBROADCASTSS x40000000<>+0(SB), Z1
+	VADDPS       Z1, Z3, Z1
+	VDIVPS       Z1, Z3, Z1
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(DI*4)
+	ADDQ         $0x10, DI
+	SUBQ         $0x10, SI
+	JGE          loop3
+
+done4:
+	ADDQ         $0x10, SI
+	TESTQ        SI, SI
+	JZ           skip5
+	VMOVQ        SI, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	VMOVUPS.Z    (DX)(DI*4), K1, Z0
+	VBROADCASTSS sd+96(FP), Z1
+	VMOVUPS.Z    (BX)(DI*4), K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VMOVUPS      Z0, K1, (CX)(DI*4)
+	VBROADCASTSS x7fffffff<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z0
+	VADDPS       Z1, Z1, Z1
+	VBROADCASTSS x41a00000<>+0(SB), Z2
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS x4b40007f<>+0(SB), Z2
+	VBROADCASTSS x3fb8aa3b<>+0(SB), Z3
+	VFMADD231PS  Z1, Z3, Z2
+	VBROADCASTSS x4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VBROADCASTSS x3f317218<>+0(SB), Z4
+	VFNMADD231PS Z3, Z4, Z1
+	VBROADCASTSS x3f800000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z3
+	VBROADCASTSS x39500d01<>+0(SB), Z4
+	VBROADCASTSS x3ab60b61<>+0(SB), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VBROADCASTSS x3c088889<>+0(SB), Z4
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS x3d2aaaab<>+0(SB), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VBROADCASTSS x3e2aaaab<>+0(SB), Z4
+	VFMADD231PS  Z5, Z1, Z4
+	VBROADCASTSS x3f000000<>+0(SB), Z5
+	VFMADD231PS  Z4, Z1, Z5
+	VMULPS       Z1, Z1, Z4
+	VFMADD231PS  Z4, Z5, Z1
+	VFMADD231PS  Z2, Z1, Z3
+	VBROADCASTSS x40000000<>+0(SB), Z1
+	VADDPS       Z1, Z3, Z1
+	VDIVPS       Z1, Z3, Z1
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(DI*4)
+
+skip5:
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func scaleColumnsAVX512(m []float32, row []float32, a float32)
 // Requires: AVX, AVX512F
-TEXT ·langevinAVX512(SB), NOSPLIT, $0-152
+TEXT ·scaleColumnsAVX512(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x10, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS (AX)(SI*4), Z0
+	VMOVUPS (CX)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(SI*4)
+	ADDQ    $0x10, SI
+	SUBQ    $0x10, BX
+	JGE     loop2
+
+done3:
+	ADDQ         $0x10, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	VMOVUPS.Z    (AX)(SI*4), K1, Z0
+	VMOVUPS.Z    (CX)(SI*4), K1, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func shiftColumnsAVX512(m []float32, row []float32, a float32)
+// Requires: AVX, AVX512F
+TEXT ·shiftColumnsAVX512(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x10, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Z0
+	VBROADCASTSS a+48(FP), Z1
+	VMOVUPS      (CX)(SI*4), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VMOVUPS      Z0, (AX)(SI*4)
+	ADDQ         $0x10, SI
+	SUBQ         $0x10, BX
+	JGE          loop2
+
+done3:
+	ADDQ         $0x10, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	VMOVUPS.Z    (AX)(SI*4), K1, Z0
+	VBROADCASTSS a+48(FP), Z1
+	VMOVUPS.Z    (CX)(SI*4), K1, Z2
+	VFMADD231PS  Z1, Z2, Z0
+	VMOVUPS      Z0, K1, (AX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func columnSumsAVX512(m []float32, row []float32, a float32)
+// Requires: AVX, AVX512F
+TEXT ·columnSumsAVX512(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x10, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS (AX)(SI*4), Z1
+	VADDPS  Z1, Z0, Z0
+	VMOVUPS Z0, (CX)(SI*4)
+	ADDQ    $0x10, SI
+	SUBQ    $0x10, BX
+	JGE     loop2
+
+done3:
+	ADDQ         $0x10, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	VMOVUPS.Z    (CX)(SI*4), K1, Z0
+	VMOVUPS.Z    (AX)(SI*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (CX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func columnMaximaAVX512(m []float32, row []float32, a float32)
+// Requires: AVX, AVX512F
+TEXT ·columnMaximaAVX512(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x10, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS (AX)(SI*4), Z1
+	VMAXPS  Z0, Z1, Z0
+	VMOVUPS Z0, (CX)(SI*4)
+	ADDQ    $0x10, SI
+	SUBQ    $0x10, BX
+	JGE     loop2
+
+done3:
+	ADDQ         $0x10, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	VMOVUPS.Z    (CX)(SI*4), K1, Z0
+	VMOVUPS.Z    (AX)(SI*4), K1, Z1
+	VMAXPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (CX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func columnSquaresAVX512(m []float32, row []float32, a float32)
+// Requires: AVX, AVX512F
+TEXT ·columnSquaresAVX512(SB), NOSPLIT, $0-52
+	VLDMXCSR x00009fff<>+0(SB)
+	MOVQ     m_base+0(FP), AX
+	MOVQ     row_base+24(FP), CX
+	MOVQ     m_len+8(FP), DX
+
+row1:
+	MOVQ row_len+32(FP), BX
+	XORL SI, SI
+	SUBQ $0x10, BX
+	JLT  done3
+
+loop2:
+	VMOVUPS      (AX)(SI*4), Z0
+	VMOVUPS      (CX)(SI*4), Z1
+	VBROADCASTSS a+48(FP), Z2
+	VMULPS       Z0, Z2, Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VMOVUPS      Z1, (CX)(SI*4)
+	ADDQ         $0x10, SI
+	SUBQ         $0x10, BX
+	JGE          loop2
+
+done3:
+	ADDQ         $0x10, BX
+	TESTQ        BX, BX
+	JZ           skip4
+	VMOVQ        BX, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     lanes<>+0(SB), Z0, K1
+	VMOVUPS.Z    (AX)(SI*4), K1, Z0
+	VMOVUPS.Z    (CX)(SI*4), K1, Z1
+	VBROADCASTSS a+48(FP), Z2
+	VMULPS       Z0, Z2, Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VMOVUPS      Z1, K1, (CX)(SI*4)
+
+skip4:
+	MOVQ     row_len+32(FP), BX
+	LEAQ     (AX)(BX*4), AX
+	SUBQ     BX, DX
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func langevinAVX512(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+// Requires: AVX, AVX512F
+TEXT ·langevinAVX512(SB), NOSPLIT, $0-176
 	VLDMXCSR     x00009fff<>+0(SB)
 	MOVQ         e_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
 	MOVQ         force_base+48(FP), DX
-	MOVQ         z_base+72(FP), BX
-	MOVQ         step_base+96(FP), SI
-	MOVQ         jitter_base+120(FP), DI
-	VBROADCASTSS gain+144(FP), Z0
-	VBROADCASTSS keep+148(FP), Z1
+	MOVQ         u_base+72(FP), BX
+	MOVQ         z_base+96(FP), SI
+	MOVQ         step_base+120(FP), DI
+	MOVQ         jitter_base+144(FP), R8
+	VBROADCASTSS gain+168(FP), Z0
+	VBROADCASTSS keep+172(FP), Z1
 	VBROADCASTSS x3f000000<>+0(SB), Z2
-	MOVQ         e_len+8(FP), R8
-	XORL         R9, R9
-	SUBQ         $0x10, R8
-	JLT          done2
+	MOVQ         e_len+8(FP), R9
 
-loop1:
-	VMOVUPS      (AX)(R9*4), Z3
-	VMOVUPS      (DX)(R9*4), Z4
-	VFNMADD231PS Z0, Z4, Z3
-	VMOVUPS      (CX)(R9*4), Z4
-	VMOVUPS      (SI)(R9*4), Z5
-	VFNMADD231PS Z5, Z3, Z4
-	VMULPS       Z4, Z1, Z3
-	VMOVUPS      (DI)(R9*4), Z5
-	VMOVUPS      (BX)(R9*4), Z6
-	VFMADD231PS  Z5, Z6, Z3
-	VMOVUPS      (AX)(R9*4), Z5
-	VADDPS       Z3, Z4, Z4
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z3, (CX)(R9*4)
-	VMOVUPS      Z5, (AX)(R9*4)
-	ADDQ         $0x10, R9
-	SUBQ         $0x10, R8
-	JGE          loop1
+row1:
+	MOVQ step_len+128(FP), R10
+	XORL R11, R11
+	SUBQ $0x10, R10
+	JLT  done3
 
-done2:
-	ADDQ         $0x10, R8
-	TESTQ        R8, R8
-	JZ           skip3
-	VMOVQ        R8, X3
+loop2:
+	VMOVUPS      (DX)(R11*4), Z3
+	VMOVUPS      (AX)(R11*4), Z4
+	VFNMADD231PS Z0, Z3, Z4
+	VMOVUPS      (CX)(R11*4), Z3
+	VMOVUPS      (DI)(R11*4), Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VMULPS       Z3, Z1, Z4
+	VMOVUPS      (R8)(R11*4), Z5
+	VMOVUPS      (SI)(R11*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	VMOVUPS      (AX)(R11*4), Z5
+	VADDPS       Z4, Z3, Z3
+	VFMADD231PS  Z2, Z3, Z5
+	VMOVUPS      Z4, (CX)(R11*4)
+	VMOVUPS      Z5, (AX)(R11*4)
+	ADDQ         $0x10, R11
+	SUBQ         $0x10, R10
+	JGE          loop2
+
+done3:
+	ADDQ         $0x10, R10
+	TESTQ        R10, R10
+	JZ           skip4
+	VMOVQ        R10, X3
 	VPBROADCASTD X3, Z3
 	VPCMPGTD     lanes<>+0(SB), Z3, K1
-	VMOVUPS.Z    (AX)(R9*4), K1, Z3
-	VMOVUPS.Z    (DX)(R9*4), K1, Z4
-	VFNMADD231PS Z0, Z4, Z3
-	VMOVUPS.Z    (CX)(R9*4), K1, Z0
-	VMOVUPS.Z    (SI)(R9*4), K1, Z4
-	VFNMADD231PS Z4, Z3, Z0
-	VMULPS       Z0, Z1, Z1
-	VMOVUPS.Z    (DI)(R9*4), K1, Z3
-	VMOVUPS.Z    (BX)(R9*4), K1, Z4
-	VFMADD231PS  Z3, Z4, Z1
-	VMOVUPS.Z    (AX)(R9*4), K1, Z3
-	VADDPS       Z1, Z0, Z0
-	VFMADD231PS  Z2, Z0, Z3
-	VMOVUPS      Z1, K1, (CX)(R9*4)
-	VMOVUPS      Z3, K1, (AX)(R9*4)
+	VMOVUPS.Z    (DX)(R11*4), K1, Z3
+	VMOVUPS.Z    (AX)(R11*4), K1, Z4
+	VFNMADD231PS Z0, Z3, Z4
+	VMOVUPS.Z    (CX)(R11*4), K1, Z3
+	VMOVUPS.Z    (DI)(R11*4), K1, Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VMULPS       Z3, Z1, Z4
+	VMOVUPS.Z    (R8)(R11*4), K1, Z5
+	VMOVUPS.Z    (SI)(R11*4), K1, Z6
+	VFMADD231PS  Z5, Z6, Z4
+	VMOVUPS.Z    (AX)(R11*4), K1, Z5
+	VADDPS       Z4, Z3, Z3
+	VFMADD231PS  Z2, Z3, Z5
+	VMOVUPS      Z4, K1, (CX)(R11*4)
+	VMOVUPS      Z5, K1, (AX)(R11*4)
 
-skip3:
+skip4:
+	MOVQ     step_len+128(FP), R10
+	LEAQ     (AX)(R10*4), AX
+	LEAQ     (CX)(R10*4), CX
+	LEAQ     (DX)(R10*4), DX
+	LEAQ     (BX)(R10*4), BX
+	LEAQ     (SI)(R10*4), SI
+	SUBQ     R10, R9
+	JGT      row1
 	VLDMXCSR x00001fbf<>+0(SB)
 	VZEROUPPER
 	RET
 
-// func adamAVX512(w []float32, m []float32, v []float32, grad []float32, mask []float32, s struct{GradScale float32; Ridge float32; Lasso float32; Rate float32; Beta1 float32; Beta2 float32; Unbias1 float32; Unbias2 float32; Epsilon float32})
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·adamAVX512(SB), NOSPLIT, $0-156
+// func tanhLangevinAVX512(e []float32, v []float32, force []float32, u []float32, z []float32, step []float32, jitter []float32, gain float32, keep float32)
+// Requires: AVX, AVX512F
+TEXT ·tanhLangevinAVX512(SB), NOSPLIT, $0-176
+	VLDMXCSR     x00009fff<>+0(SB)
+	MOVQ         e_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         force_base+48(FP), DX
+	MOVQ         u_base+72(FP), BX
+	MOVQ         z_base+96(FP), SI
+	MOVQ         step_base+120(FP), DI
+	MOVQ         jitter_base+144(FP), R8
+	VBROADCASTSS gain+168(FP), Z0
+	VBROADCASTSS keep+172(FP), Z1
+	VBROADCASTSS x3f000000<>+0(SB), Z2
+	MOVQ         e_len+8(FP), R9
+
+row1:
+	MOVQ step_len+128(FP), R10
+	XORL R11, R11
+	SUBQ $0x10, R10
+	JLT  done3
+
+loop2:
+	VMOVUPS      (DX)(R11*4), Z3
+	VMOVUPS      (BX)(R11*4), Z4
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VFNMADD231PS Z4, Z4, Z5
+	VMULPS       Z5, Z3, Z3
+	VMOVUPS      Z3, (DX)(R11*4)
+	VMOVUPS      (AX)(R11*4), Z4
+	VFNMADD231PS Z0, Z3, Z4
+	VMOVUPS      (CX)(R11*4), Z3
+	VMOVUPS      (DI)(R11*4), Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VMULPS       Z3, Z1, Z4
+	VMOVUPS      (R8)(R11*4), Z5
+	VMOVUPS      (SI)(R11*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	VMOVUPS      (AX)(R11*4), Z5
+	VADDPS       Z4, Z3, Z3
+	VFMADD231PS  Z2, Z3, Z5
+	VMOVUPS      Z4, (CX)(R11*4)
+	VMOVUPS      Z5, (AX)(R11*4)
+	ADDQ         $0x10, R11
+	SUBQ         $0x10, R10
+	JGE          loop2
+
+done3:
+	ADDQ         $0x10, R10
+	TESTQ        R10, R10
+	JZ           skip4
+	VMOVQ        R10, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     lanes<>+0(SB), Z3, K1
+	VMOVUPS.Z    (DX)(R11*4), K1, Z3
+	VMOVUPS.Z    (BX)(R11*4), K1, Z4
+	VBROADCASTSS x3f800000<>+0(SB), Z5
+	VFNMADD231PS Z4, Z4, Z5
+	VMULPS       Z5, Z3, Z3
+	VMOVUPS      Z3, K1, (DX)(R11*4)
+	VMOVUPS.Z    (AX)(R11*4), K1, Z4
+	VFNMADD231PS Z0, Z3, Z4
+	VMOVUPS.Z    (CX)(R11*4), K1, Z3
+	VMOVUPS.Z    (DI)(R11*4), K1, Z5
+	VFNMADD231PS Z5, Z4, Z3
+	VMULPS       Z3, Z1, Z4
+	VMOVUPS.Z    (R8)(R11*4), K1, Z5
+	VMOVUPS.Z    (SI)(R11*4), K1, Z6
+	VFMADD231PS  Z5, Z6, Z4
+	VMOVUPS.Z    (AX)(R11*4), K1, Z5
+	VADDPS       Z4, Z3, Z3
+	VFMADD231PS  Z2, Z3, Z5
+	VMOVUPS      Z4, K1, (CX)(R11*4)
+	VMOVUPS      Z5, K1, (AX)(R11*4)
+
+skip4:
+	MOVQ     step_len+128(FP), R10
+	LEAQ     (AX)(R10*4), AX
+	LEAQ     (CX)(R10*4), CX
+	LEAQ     (DX)(R10*4), DX
+	LEAQ     (BX)(R10*4), BX
+	LEAQ     (SI)(R10*4), SI
+	SUBQ     R10, R9
+	JGT      row1
+	VLDMXCSR x00001fbf<>+0(SB)
+	VZEROUPPER
+	RET
+
+// func adamAVX512(w []float32, m []float32, v []float32, grad []float32, mask []float32, next int, s struct{GradScale float32; Ridge float32; Lasso float32; Rate float32; Beta1 float32; Beta2 float32; Unbias1 float32; Unbias2 float32; Epsilon float32})
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·adamAVX512(SB), NOSPLIT, $0-164
 	VLDMXCSR     x00009fff<>+0(SB)
 	MOVQ         w_base+0(FP), AX
 	MOVQ         m_base+24(FP), CX
 	MOVQ         v_base+48(FP), DX
 	MOVQ         grad_base+72(FP), BX
 	MOVQ         mask_base+96(FP), SI
+	MOVQ         AX, DI
+	MOVQ         CX, R8
+	MOVQ         DX, R9
+	MOVQ         next+120(FP), R10
+	LEAQ         (DI)(R10*4), DI
+	MOVQ         next+120(FP), R10
+	LEAQ         (R8)(R10*4), R8
+	MOVQ         next+120(FP), R10
+	LEAQ         (R9)(R10*4), R9
 	VBROADCASTSS x3f800000<>+0(SB), Z0
-	VBROADCASTSS s_Beta1+136(FP), Z1
+	VBROADCASTSS s_Beta1+144(FP), Z1
 	VSUBPS       Z1, Z0, Z0
 	VBROADCASTSS x3f800000<>+0(SB), Z1
-	VBROADCASTSS s_Beta2+140(FP), Z2
+	VBROADCASTSS s_Beta2+148(FP), Z2
 	VSUBPS       Z2, Z1, Z1
-	MOVQ         w_len+8(FP), DI
-	XORL         R8, R8
-	SUBQ         $0x10, DI
+	MOVQ         w_len+8(FP), R10
+	XORL         R11, R11
+	SUBQ         $0x10, R10
 	JLT          done2
 
 loop1:
-	VMOVUPS      (AX)(R8*4), Z2
-	VBROADCASTSS s_GradScale+120(FP), Z3
-	VMOVUPS      (BX)(R8*4), Z4
+	PREFETCHT1   (DI)(R11*4)
+	PREFETCHT1   (R8)(R11*4)
+	PREFETCHT1   (R9)(R11*4)
+	VMOVUPS      (AX)(R11*4), Z2
+	VBROADCASTSS s_GradScale+128(FP), Z3
+	VMOVUPS      (BX)(R11*4), Z4
 	VMULPS       Z4, Z3, Z3
-	VBROADCASTSS s_Ridge+124(FP), Z4
+	VBROADCASTSS s_Ridge+132(FP), Z4
 	VFMADD231PS  Z4, Z2, Z3
-	VBROADCASTSS s_Beta1+136(FP), Z4
-	VMOVUPS      (CX)(R8*4), Z5
+	VBROADCASTSS s_Beta1+144(FP), Z4
+	VMOVUPS      (CX)(R11*4), Z5
 	VMULPS       Z5, Z4, Z4
 	VFMADD231PS  Z0, Z3, Z4
-	VBROADCASTSS s_Beta2+140(FP), Z5
-	VMOVUPS      (DX)(R8*4), Z6
+	VBROADCASTSS s_Beta2+148(FP), Z5
+	VMOVUPS      (DX)(R11*4), Z6
 	VMULPS       Z6, Z5, Z5
 	VMULPS       Z3, Z1, Z6
 	VFMADD231PS  Z6, Z3, Z5
-	VMOVUPS      Z4, (CX)(R8*4)
-	VMOVUPS      Z5, (DX)(R8*4)
-	VBROADCASTSS s_Rate+132(FP), Z3
-	VBROADCASTSS s_Unbias2+148(FP), Z6
+	VMOVUPS      Z4, (CX)(R11*4)
+	VMOVUPS      Z5, (DX)(R11*4)
+	VBROADCASTSS s_Rate+140(FP), Z3
+	VBROADCASTSS s_Unbias2+156(FP), Z6
 	VMULPS       Z6, Z5, Z5
 	VSQRTPS      Z5, Z5
-	VBROADCASTSS s_Epsilon+152(FP), Z6
+	VBROADCASTSS s_Epsilon+160(FP), Z6
 	VADDPS       Z6, Z5, Z5
 	VDIVPS       Z5, Z3, Z3
-	VBROADCASTSS s_Unbias1+144(FP), Z5
+	VBROADCASTSS s_Unbias1+152(FP), Z5
 	VMULPS       Z5, Z4, Z4
 	VFNMADD231PS Z3, Z4, Z2
-	VBROADCASTSS s_Lasso+128(FP), Z4
+	VBROADCASTSS s_Lasso+136(FP), Z4
 	VMULPS       Z4, Z3, Z3
 	VMINPS       Z2, Z3, Z4
 	VBROADCASTSS x80000000<>+0(SB), Z5
@@ -8701,51 +11226,54 @@ loop1:
 	VSUBPS       Z3, Z2, Z2
 	TESTQ        SI, SI
 	JZ           skip3
-	VMOVUPS      (SI)(R8*4), Z3
+	VMOVUPS      (SI)(R11*4), Z3
 	VXORPS       Z4, Z4, Z4
 	VFMADD132PS  Z3, Z4, Z2
 
 skip3:
-	VMOVUPS Z2, (AX)(R8*4)
-	ADDQ    $0x10, R8
-	SUBQ    $0x10, DI
+	VMOVUPS Z2, (AX)(R11*4)
+	ADDQ    $0x10, R11
+	SUBQ    $0x10, R10
 	JGE     loop1
 
 done2:
-	ADDQ         $0x10, DI
-	TESTQ        DI, DI
+	ADDQ         $0x10, R10
+	TESTQ        R10, R10
 	JZ           skip4
-	VMOVQ        DI, X2
+	VMOVQ        R10, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     lanes<>+0(SB), Z2, K1
-	VMOVUPS.Z    (AX)(R8*4), K1, Z2
-	VBROADCASTSS s_GradScale+120(FP), Z3
-	VMOVUPS.Z    (BX)(R8*4), K1, Z4
+	PREFETCHT1   (DI)(R11*4)
+	PREFETCHT1   (R8)(R11*4)
+	PREFETCHT1   (R9)(R11*4)
+	VMOVUPS.Z    (AX)(R11*4), K1, Z2
+	VBROADCASTSS s_GradScale+128(FP), Z3
+	VMOVUPS.Z    (BX)(R11*4), K1, Z4
 	VMULPS       Z4, Z3, Z3
-	VBROADCASTSS s_Ridge+124(FP), Z4
+	VBROADCASTSS s_Ridge+132(FP), Z4
 	VFMADD231PS  Z4, Z2, Z3
-	VBROADCASTSS s_Beta1+136(FP), Z4
-	VMOVUPS.Z    (CX)(R8*4), K1, Z5
+	VBROADCASTSS s_Beta1+144(FP), Z4
+	VMOVUPS.Z    (CX)(R11*4), K1, Z5
 	VMULPS       Z5, Z4, Z4
 	VFMADD231PS  Z0, Z3, Z4
-	VBROADCASTSS s_Beta2+140(FP), Z0
-	VMOVUPS.Z    (DX)(R8*4), K1, Z5
+	VBROADCASTSS s_Beta2+148(FP), Z0
+	VMOVUPS.Z    (DX)(R11*4), K1, Z5
 	VMULPS       Z5, Z0, Z0
 	VMULPS       Z3, Z1, Z1
 	VFMADD231PS  Z1, Z3, Z0
-	VMOVUPS      Z4, K1, (CX)(R8*4)
-	VMOVUPS      Z0, K1, (DX)(R8*4)
-	VBROADCASTSS s_Rate+132(FP), Z1
-	VBROADCASTSS s_Unbias2+148(FP), Z3
+	VMOVUPS      Z4, K1, (CX)(R11*4)
+	VMOVUPS      Z0, K1, (DX)(R11*4)
+	VBROADCASTSS s_Rate+140(FP), Z1
+	VBROADCASTSS s_Unbias2+156(FP), Z3
 	VMULPS       Z3, Z0, Z0
 	VSQRTPS      Z0, Z0
-	VBROADCASTSS s_Epsilon+152(FP), Z3
+	VBROADCASTSS s_Epsilon+160(FP), Z3
 	VADDPS       Z3, Z0, Z0
 	VDIVPS       Z0, Z1, Z0
-	VBROADCASTSS s_Unbias1+144(FP), Z1
+	VBROADCASTSS s_Unbias1+152(FP), Z1
 	VMULPS       Z1, Z4, Z1
 	VFNMADD231PS Z0, Z1, Z2
-	VBROADCASTSS s_Lasso+128(FP), Z1
+	VBROADCASTSS s_Lasso+136(FP), Z1
 	VMULPS       Z1, Z0, Z0
 	VMINPS       Z2, Z0, Z1
 	VBROADCASTSS x80000000<>+0(SB), Z3
@@ -8754,12 +11282,12 @@ done2:
 	VSUBPS       Z0, Z2, Z0
 	TESTQ        SI, SI
 	JZ           skip5
-	VMOVUPS.Z    (SI)(R8*4), K1, Z1
+	VMOVUPS.Z    (SI)(R11*4), K1, Z1
 	VXORPS       Z2, Z2, Z2
 	VFMADD132PS  Z1, Z2, Z0
 
 skip5:
-	VMOVUPS Z0, K1, (AX)(R8*4)
+	VMOVUPS Z0, K1, (AX)(R11*4)
 
 skip4:
 	VLDMXCSR x00001fbf<>+0(SB)
@@ -8776,7 +11304,7 @@ TEXT ·normalsAVX512(SB), NOSPLIT, $0-32
 	VMOVUPS 192(AX), Z3
 	MOVQ    dst_base+0(FP), CX
 	MOVQ    dst_len+8(FP), DX
-	SUBQ    $0x20, DX
+	SUBQ    $0x40, DX
 	JLT     done2
 
 loop1:
@@ -8784,94 +11312,260 @@ loop1:
 	VPROLD       $0x07, Z4, Z4
 	VPADDD       Z0, Z4, Z4
 	VPSLLD       $0x09, Z1, Z5
-	VXORPS       Z0, Z2, Z2
-	VXORPS       Z1, Z3, Z3
-	VXORPS       Z2, Z1, Z1
+	VXORPS       Z3, Z1, Z3
+	VPTERNLOGD   $0x96, Z0, Z2, Z1
+	VPTERNLOGD   $0x96, Z0, Z5, Z2
 	VXORPS       Z3, Z0, Z0
-	VXORPS       Z5, Z2, Z2
 	VPROLD       $0x0b, Z3, Z3
 	VMOVAPS      Z3, Z3
-	VBROADCASTSS x2f800000<>+0(SB), Z5
-	VPSRLD       $0x01, Z4, Z4
-	VCVTDQ2PS    Z4, Z4
-	VBROADCASTSS x30000000<>+0(SB), Z6
-	VFMADD231PS  Z4, Z6, Z5
-	VBROADCASTSS x3f3504f3<>+0(SB), Z4
-	VPSUBD       Z4, Z5, Z4
-	VPSRAD       $0x17, Z4, Z4
-	VPSLLD       $0x17, Z4, Z6
-	VPSUBD       Z6, Z5, Z5
-	VBROADCASTSS x3f800000<>+0(SB), Z6
-	VSUBPS       Z5, Z6, Z7
-	VADDPS       Z5, Z6, Z5
-	VDIVPS       Z5, Z7, Z5
-	VMULPS       Z5, Z5, Z6
-	VBROADCASTSS x3e638e39<>+0(SB), Z7
-	VBROADCASTSS x3e924925<>+0(SB), Z8
-	VFMADD231PS  Z7, Z6, Z8
-	VBROADCASTSS x3ecccccd<>+0(SB), Z7
-	VFMADD231PS  Z8, Z6, Z7
-	VBROADCASTSS x3f2aaaab<>+0(SB), Z8
-	VFMADD231PS  Z7, Z6, Z8
-	VBROADCASTSS x40000000<>+0(SB), Z7
-	VFMADD231PS  Z8, Z6, Z7
-	VMULPS       Z7, Z5, Z5
-	VCVTDQ2PS    Z4, Z4
-	VBROADCASTSS x3f317218<>+0(SB), Z6
-	VFNMADD231PS Z4, Z6, Z5
-	VADDPS       Z5, Z5, Z4
-	VSQRTPS      Z4, Z4
 	VPADDD       Z3, Z0, Z5
 	VPROLD       $0x07, Z5, Z5
 	VPADDD       Z0, Z5, Z5
 	VPSLLD       $0x09, Z1, Z6
-	VXORPS       Z0, Z2, Z2
-	VXORPS       Z1, Z3, Z3
-	VXORPS       Z2, Z1, Z1
+	VXORPS       Z3, Z1, Z3
+	VPTERNLOGD   $0x96, Z0, Z2, Z1
+	VPTERNLOGD   $0x96, Z0, Z6, Z2
 	VXORPS       Z3, Z0, Z0
-	VXORPS       Z6, Z2, Z2
 	VPROLD       $0x0b, Z3, Z3
 	VMOVAPS      Z3, Z3
+	VPADDD       Z3, Z0, Z6
+	VPROLD       $0x07, Z6, Z6
+	VPADDD       Z0, Z6, Z6
+	VPSLLD       $0x09, Z1, Z7
+	VXORPS       Z3, Z1, Z3
+	VPTERNLOGD   $0x96, Z0, Z2, Z1
+	VPTERNLOGD   $0x96, Z0, Z7, Z2
+	VXORPS       Z3, Z0, Z0
+	VPROLD       $0x0b, Z3, Z3
+	VMOVAPS      Z3, Z3
+	VPADDD       Z3, Z0, Z7
+	VPROLD       $0x07, Z7, Z7
+	VPADDD       Z0, Z7, Z7
+	VPSLLD       $0x09, Z1, Z8
+	VXORPS       Z3, Z1, Z3
+	VPTERNLOGD   $0x96, Z0, Z2, Z1
+	VPTERNLOGD   $0x96, Z0, Z8, Z2
+	VXORPS       Z3, Z0, Z0
+	VPROLD       $0x0b, Z3, Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSS x2f800000<>+0(SB), Z8
+	VBROADCASTSS x2f800000<>+0(SB), Z9
+	VPSRLD       $0x01, Z4, Z4
+	VPSRLD       $0x01, Z6, Z6
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z6, Z10
+	VBROADCASTSS x30000000<>+0(SB), Z6
+	VBROADCASTSS x30000000<>+0(SB), Z11
+	VFMADD231PS  Z4, Z6, Z8
+	VFMADD231PS  Z10, Z11, Z9
+	VBROADCASTSS x3f3504f3<>+0(SB), Z4
+	VBROADCASTSS x3f3504f3<>+0(SB), Z6
+	VPSUBD       Z4, Z8, Z4
+	VPSUBD       Z6, Z9, Z6
+	VPSRAD       $0x17, Z4, Z4
+	VPSRAD       $0x17, Z6, Z10
+	VPSLLD       $0x17, Z4, Z6
+	VPSLLD       $0x17, Z10, Z11
+	VPSUBD       Z6, Z8, Z6
+	VPSUBD       Z11, Z9, Z9
+	VBROADCASTSS x3f800000<>+0(SB), Z8
+	VBROADCASTSS x3f800000<>+0(SB), Z11
+	VSUBPS       Z8, Z6, Z6
+	VSUBPS       Z11, Z9, Z8
+	VCVTDQ2PS    Z4, Z4
+	VCVTDQ2PS    Z10, Z10
+	VBROADCASTSS xbfb17218<>+0(SB), Z9
+	VBROADCASTSS xbfb17218<>+0(SB), Z11
+	VMULPS       Z9, Z4, Z4
+	VMULPS       Z11, Z10, Z11
+	VBROADCASTSS x3e548e50<>+0(SB), Z9
+	VBROADCASTSS x3e548e50<>+0(SB), Z12
+	VBROADCASTSS xbea74d76<>+0(SB), Z10
+	VBROADCASTSS xbea74d76<>+0(SB), Z13
+	VFMADD231PS  Z9, Z6, Z10
+	VFMADD231PS  Z12, Z8, Z13
+	VBROADCASTSS x3eb04159<>+0(SB), Z9
+	VBROADCASTSS x3eb04159<>+0(SB), Z12
+	VFMADD231PS  Z10, Z6, Z9
+	VFMADD231PS  Z13, Z8, Z12
+	VBROADCASTSS xbecb9d55<>+0(SB), Z10
+	VBROADCASTSS xbecb9d55<>+0(SB), Z13
+	VFMADD231PS  Z9, Z6, Z10
+	VFMADD231PS  Z12, Z8, Z13
+	VBROADCASTSS x3effb572<>+0(SB), Z9
+	VBROADCASTSS x3effb572<>+0(SB), Z12
+	VFMADD231PS  Z10, Z6, Z9
+	VFMADD231PS  Z13, Z8, Z12
+	VBROADCASTSS xbf2aada6<>+0(SB), Z10
+	VBROADCASTSS xbf2aada6<>+0(SB), Z13
+	VFMADD231PS  Z9, Z6, Z10
+	VFMADD231PS  Z12, Z8, Z13
+	VBROADCASTSS x3f80003a<>+0(SB), Z9
+	VBROADCASTSS x3f80003a<>+0(SB), Z12
+	VFMADD231PS  Z10, Z6, Z9
+	VFMADD231PS  Z13, Z8, Z12
+	VBROADCASTSS xbfffffff<>+0(SB), Z10
+	VBROADCASTSS xbfffffff<>+0(SB), Z13
+	VFMADD231PS  Z9, Z6, Z10
+	VFMADD231PS  Z12, Z8, Z13
+	VFMADD231PS  Z6, Z10, Z4
+	VFMADD231PS  Z8, Z13, Z11
+	VSQRTPS      Z4, Z4
+	VSQRTPS      Z11, Z6
+	VCVTDQ2PS    Z5, Z8
+	VBROADCASTSS x2f800000<>+0(SB), Z9
+	VMULPS       Z9, Z8, Z8
+	VMULPS       Z8, Z8, Z9
+	VBROADCASTSS x3e60f833<>+0(SB), Z10
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Z11
+	VFMADD231PS  Z10, Z9, Z11
+	VBROADCASTSS x4081de83<>+0(SB), Z10
+	VFMADD231PS  Z11, Z9, Z10
+	VBROADCASTSS xc09de9d3<>+0(SB), Z11
+	VFMADD231PS  Z10, Z9, Z11
+	VBROADCASTSS x3f7fffff<>+0(SB), Z10
+	VFMADD231PS  Z11, Z9, Z10
+	VBROADCASTSS x3d9e540c<>+0(SB), Z11
+	VBROADCASTSS xbf191cf3<>+0(SB), Z12
+	VFMADD231PS  Z11, Z9, Z12
+	VBROADCASTSS x402333e4<>+0(SB), Z11
+	VFMADD231PS  Z12, Z9, Z11
+	VBROADCASTSS xc0a55ddd<>+0(SB), Z12
+	VFMADD231PS  Z11, Z9, Z12
+	VBROADCASTSS x40490fda<>+0(SB), Z11
+	VFMADD231PS  Z12, Z9, Z11
+	VPSLLD       $0x1f, Z5, Z5
+	VXORPS       Z5, Z10, Z5
+	VMULPS       Z8, Z11, Z8
+	VMULPS       Z5, Z4, Z5
+	VMOVUPS      Z5, (CX)
+	VMULPS       Z8, Z4, Z4
+	VMOVUPS      Z4, 64(CX)
+	VCVTDQ2PS    Z7, Z4
+	VBROADCASTSS x2f800000<>+0(SB), Z5
+	VMULPS       Z5, Z4, Z4
+	VMULPS       Z4, Z4, Z5
+	VBROADCASTSS x3e60f833<>+0(SB), Z8
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Z9
+	VFMADD231PS  Z8, Z5, Z9
+	VBROADCASTSS x4081de83<>+0(SB), Z8
+	VFMADD231PS  Z9, Z5, Z8
+	VBROADCASTSS xc09de9d3<>+0(SB), Z9
+	VFMADD231PS  Z8, Z5, Z9
+	VBROADCASTSS x3f7fffff<>+0(SB), Z8
+	VFMADD231PS  Z9, Z5, Z8
+	VBROADCASTSS x3d9e540c<>+0(SB), Z9
+	VBROADCASTSS xbf191cf3<>+0(SB), Z10
+	VFMADD231PS  Z9, Z5, Z10
+	VBROADCASTSS x402333e4<>+0(SB), Z9
+	VFMADD231PS  Z10, Z5, Z9
+	VBROADCASTSS xc0a55ddd<>+0(SB), Z10
+	VFMADD231PS  Z9, Z5, Z10
+	VBROADCASTSS x40490fda<>+0(SB), Z9
+	VFMADD231PS  Z10, Z5, Z9
+	VPSLLD       $0x1f, Z7, Z5
+	VXORPS       Z5, Z8, Z5
+	VMULPS       Z4, Z9, Z4
+	VMULPS       Z5, Z6, Z5
+	VMOVUPS      Z5, 128(CX)
+	VMULPS       Z4, Z6, Z4
+	VMOVUPS      Z4, 192(CX)
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x40, DX
+	JGE          loop1
+
+done2:
+	ADDQ $0x40, DX
+	SUBQ $0x20, DX
+	JLT  done4
+
+loop3:
+	VPADDD       Z3, Z0, Z4
+	VPROLD       $0x07, Z4, Z4
+	VPADDD       Z0, Z4, Z4
+	VPSLLD       $0x09, Z1, Z5
+	VXORPS       Z3, Z1, Z3
+	VPTERNLOGD   $0x96, Z0, Z2, Z1
+	VPTERNLOGD   $0x96, Z0, Z5, Z2
+	VXORPS       Z3, Z0, Z0
+	VPROLD       $0x0b, Z3, Z3
+	VMOVAPS      Z3, Z3
+	VPADDD       Z3, Z0, Z5
+	VPROLD       $0x07, Z5, Z5
+	VPADDD       Z0, Z5, Z5
+	VPSLLD       $0x09, Z1, Z6
+	VXORPS       Z3, Z1, Z3
+	VPTERNLOGD   $0x96, Z0, Z2, Z1
+	VPTERNLOGD   $0x96, Z0, Z6, Z2
+	VXORPS       Z3, Z0, Z0
+	VPROLD       $0x0b, Z3, Z3
+	VMOVAPS      Z3, Z3
+	VBROADCASTSS x2f800000<>+0(SB), Z6
+	VPSRLD       $0x01, Z4, Z4
+	VCVTDQ2PS    Z4, Z4
+	VBROADCASTSS x30000000<>+0(SB), Z7
+	VFMADD231PS  Z4, Z7, Z6
+	VBROADCASTSS x3f3504f3<>+0(SB), Z4
+	VPSUBD       Z4, Z6, Z4
+	VPSRAD       $0x17, Z4, Z4
+	VPSLLD       $0x17, Z4, Z7
+	VPSUBD       Z7, Z6, Z6
+	VBROADCASTSS x3f800000<>+0(SB), Z7
+	VSUBPS       Z7, Z6, Z6
+	VCVTDQ2PS    Z4, Z4
+	VBROADCASTSS xbfb17218<>+0(SB), Z7
+	VMULPS       Z7, Z4, Z4
+	VBROADCASTSS x3e548e50<>+0(SB), Z7
+	VBROADCASTSS xbea74d76<>+0(SB), Z8
+	VFMADD231PS  Z7, Z6, Z8
+	VBROADCASTSS x3eb04159<>+0(SB), Z7
+	VFMADD231PS  Z8, Z6, Z7
+	VBROADCASTSS xbecb9d55<>+0(SB), Z8
+	VFMADD231PS  Z7, Z6, Z8
+	VBROADCASTSS x3effb572<>+0(SB), Z7
+	VFMADD231PS  Z8, Z6, Z7
+	VBROADCASTSS xbf2aada6<>+0(SB), Z8
+	VFMADD231PS  Z7, Z6, Z8
+	VBROADCASTSS x3f80003a<>+0(SB), Z7
+	VFMADD231PS  Z8, Z6, Z7
+	VBROADCASTSS xbfffffff<>+0(SB), Z8
+	VFMADD231PS  Z7, Z6, Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VSQRTPS      Z4, Z4
 	VCVTDQ2PS    Z5, Z6
-	VBROADCASTSS x30490fdb<>+0(SB), Z7
+	VBROADCASTSS x2f800000<>+0(SB), Z7
 	VMULPS       Z7, Z6, Z6
 	VMULPS       Z6, Z6, Z7
-	VBROADCASTSS x310f76c7<>+0(SB), Z8
-	VBROADCASTSS xb493f27e<>+0(SB), Z9
+	VBROADCASTSS x3e60f833<>+0(SB), Z8
+	VBROADCASTSS xbfaa7b0d<>+0(SB), Z9
 	VFMADD231PS  Z8, Z7, Z9
-	VBROADCASTSS x37d00d01<>+0(SB), Z8
+	VBROADCASTSS x4081de83<>+0(SB), Z8
 	VFMADD231PS  Z9, Z7, Z8
-	VBROADCASTSS xbab60b61<>+0(SB), Z9
+	VBROADCASTSS xc09de9d3<>+0(SB), Z9
 	VFMADD231PS  Z8, Z7, Z9
-	VBROADCASTSS x3d2aaaab<>+0(SB), Z8
+	VBROADCASTSS x3f7fffff<>+0(SB), Z8
 	VFMADD231PS  Z9, Z7, Z8
-	VBROADCASTSS xbf000000<>+0(SB), Z9
-	VFMADD231PS  Z8, Z7, Z9
-	VBROADCASTSS x3f800000<>+0(SB), Z8
-	VFMADD231PS  Z9, Z7, Z8
-	VBROADCASTSS xb2d7322b<>+0(SB), Z9
-	VBROADCASTSS x3638ef1d<>+0(SB), Z10
+	VBROADCASTSS x3d9e540c<>+0(SB), Z9
+	VBROADCASTSS xbf191cf3<>+0(SB), Z10
 	VFMADD231PS  Z9, Z7, Z10
-	VBROADCASTSS xb9500d01<>+0(SB), Z9
+	VBROADCASTSS x402333e4<>+0(SB), Z9
 	VFMADD231PS  Z10, Z7, Z9
-	VBROADCASTSS x3c088889<>+0(SB), Z10
+	VBROADCASTSS xc0a55ddd<>+0(SB), Z10
 	VFMADD231PS  Z9, Z7, Z10
-	VBROADCASTSS xbe2aaaab<>+0(SB), Z9
+	VBROADCASTSS x40490fda<>+0(SB), Z9
 	VFMADD231PS  Z10, Z7, Z9
-	VBROADCASTSS x3f800000<>+0(SB), Z10
-	VFMADD231PS  Z9, Z7, Z10
 	VPSLLD       $0x1f, Z5, Z5
 	VXORPS       Z5, Z8, Z5
-	VMULPS       Z6, Z10, Z6
+	VMULPS       Z6, Z9, Z6
 	VMULPS       Z5, Z4, Z5
 	VMOVUPS      Z5, (CX)
 	VMULPS       Z6, Z4, Z4
 	VMOVUPS      Z4, 64(CX)
 	ADDQ         $0x00000080, CX
 	SUBQ         $0x20, DX
-	JGE          loop1
+	JGE          loop3
 
-done2:
+done4:
 	ADDQ    $0x20, DX
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
@@ -8889,32 +11583,59 @@ GLOBL x30000000<>(SB), RODATA|NOPTR, $4
 DATA x3f3504f3<>+0(SB)/4, $0x3f3504f3
 GLOBL x3f3504f3<>(SB), RODATA|NOPTR, $4
 
-DATA x30490fdb<>+0(SB)/4, $0x30490fdb
-GLOBL x30490fdb<>(SB), RODATA|NOPTR, $4
+DATA xbfb17218<>+0(SB)/4, $0xbfb17218
+GLOBL xbfb17218<>(SB), RODATA|NOPTR, $4
 
-DATA x310f76c7<>+0(SB)/4, $0x310f76c7
-GLOBL x310f76c7<>(SB), RODATA|NOPTR, $4
+DATA x3e548e50<>+0(SB)/4, $0x3e548e50
+GLOBL x3e548e50<>(SB), RODATA|NOPTR, $4
 
-DATA xb493f27e<>+0(SB)/4, $0xb493f27e
-GLOBL xb493f27e<>(SB), RODATA|NOPTR, $4
+DATA xbea74d76<>+0(SB)/4, $0xbea74d76
+GLOBL xbea74d76<>(SB), RODATA|NOPTR, $4
 
-DATA x37d00d01<>+0(SB)/4, $0x37d00d01
-GLOBL x37d00d01<>(SB), RODATA|NOPTR, $4
+DATA x3eb04159<>+0(SB)/4, $0x3eb04159
+GLOBL x3eb04159<>(SB), RODATA|NOPTR, $4
 
-DATA xbab60b61<>+0(SB)/4, $0xbab60b61
-GLOBL xbab60b61<>(SB), RODATA|NOPTR, $4
+DATA xbecb9d55<>+0(SB)/4, $0xbecb9d55
+GLOBL xbecb9d55<>(SB), RODATA|NOPTR, $4
 
-DATA xbf000000<>+0(SB)/4, $0xbf000000
-GLOBL xbf000000<>(SB), RODATA|NOPTR, $4
+DATA x3effb572<>+0(SB)/4, $0x3effb572
+GLOBL x3effb572<>(SB), RODATA|NOPTR, $4
 
-DATA xb2d7322b<>+0(SB)/4, $0xb2d7322b
-GLOBL xb2d7322b<>(SB), RODATA|NOPTR, $4
+DATA xbf2aada6<>+0(SB)/4, $0xbf2aada6
+GLOBL xbf2aada6<>(SB), RODATA|NOPTR, $4
 
-DATA x3638ef1d<>+0(SB)/4, $0x3638ef1d
-GLOBL x3638ef1d<>(SB), RODATA|NOPTR, $4
+DATA x3f80003a<>+0(SB)/4, $0x3f80003a
+GLOBL x3f80003a<>(SB), RODATA|NOPTR, $4
 
-DATA xb9500d01<>+0(SB)/4, $0xb9500d01
-GLOBL xb9500d01<>(SB), RODATA|NOPTR, $4
+DATA xbfffffff<>+0(SB)/4, $0xbfffffff
+GLOBL xbfffffff<>(SB), RODATA|NOPTR, $4
 
-DATA xbe2aaaab<>+0(SB)/4, $0xbe2aaaab
-GLOBL xbe2aaaab<>(SB), RODATA|NOPTR, $4
+DATA x3e60f833<>+0(SB)/4, $0x3e60f833
+GLOBL x3e60f833<>(SB), RODATA|NOPTR, $4
+
+DATA xbfaa7b0d<>+0(SB)/4, $0xbfaa7b0d
+GLOBL xbfaa7b0d<>(SB), RODATA|NOPTR, $4
+
+DATA x4081de83<>+0(SB)/4, $0x4081de83
+GLOBL x4081de83<>(SB), RODATA|NOPTR, $4
+
+DATA xc09de9d3<>+0(SB)/4, $0xc09de9d3
+GLOBL xc09de9d3<>(SB), RODATA|NOPTR, $4
+
+DATA x3f7fffff<>+0(SB)/4, $0x3f7fffff
+GLOBL x3f7fffff<>(SB), RODATA|NOPTR, $4
+
+DATA x3d9e540c<>+0(SB)/4, $0x3d9e540c
+GLOBL x3d9e540c<>(SB), RODATA|NOPTR, $4
+
+DATA xbf191cf3<>+0(SB)/4, $0xbf191cf3
+GLOBL xbf191cf3<>(SB), RODATA|NOPTR, $4
+
+DATA x402333e4<>+0(SB)/4, $0x402333e4
+GLOBL x402333e4<>(SB), RODATA|NOPTR, $4
+
+DATA xc0a55ddd<>+0(SB)/4, $0xc0a55ddd
+GLOBL xc0a55ddd<>(SB), RODATA|NOPTR, $4
+
+DATA x40490fda<>+0(SB)/4, $0x40490fda
+GLOBL x40490fda<>(SB), RODATA|NOPTR, $4

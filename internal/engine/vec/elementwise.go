@@ -9,6 +9,11 @@ func like(dst, x []float32) []float32 { return x[:len(dst):len(x)] }
 // other functions here, it keeps NaN and takes its limits at ±Inf.
 func Tanh(dst, x []float32) { active.tanh(dst, like(dst, x)) }
 
+// NoisyTanh sets y = mean + sd·noise and u = tanh(y).
+func NoisyTanh(u, y, mean, noise []float32, sd float32) {
+	active.noisyTanh(u, like(u, y), like(u, mean), like(u, noise), sd)
+}
+
 // TanhSlope multiplies g by 1 - u², the slope of tanh where its value is u.
 func TanhSlope(g, u []float32) { active.tanhSlope(g, like(g, u)) }
 

@@ -25,3 +25,15 @@ func (m *Matrix) valid() bool {
 	}
 	return m.Stride >= 0 && (m.Rows-1)*m.Stride+m.Cols <= len(m.Data)
 }
+
+// RowRange returns a view of rows from to to-1.
+func (m Matrix) RowRange(from, to int) Matrix {
+	m.Rows, m.Data = to-from, m.Data[min(from*m.Stride, len(m.Data)):]
+	return m
+}
+
+// ColRange returns a view of columns from to to-1.
+func (m Matrix) ColRange(from, to int) Matrix {
+	m.Cols, m.Data = to-from, m.Data[min(from, len(m.Data)):]
+	return m
+}

@@ -91,20 +91,22 @@ func xoshiro(s *generatorState, i int) uint32 {
 }
 
 // radius returns sqrt(-2 log u) for a uniform u in [2⁻³², 1]. It splits u into
-// m·2ⁿ with m between 1/√2 and √2.
+// (1+t)·2ⁿ with 1+t between 1/√2 and √2. The polynomials here and in direction
+// are minimax fits, good to float32's precision.
 func radius(random uint32) float32 {
 	u := math.Float32bits(float32(int32(random>>1))*0x1p-31 + 0x1p-32)
 	n := int32(u-math.Float32bits(math.Sqrt2/2)) >> 23
-	m := math.Float32frombits(u - uint32(n)<<23)
-	return sqrt(2 * (logRatio((1-m)/(1+m)) - float32(n)*math.Ln2))
+	t := math.Float32frombits(u-uint32(n)<<23) - 1
+	tail := -0.397684719 + t*(0.344248551+t*(-0.326762842+t*0.207574132))
+	return sqrt(float32(n)*(-2*math.Ln2) + t*(-1.99999984+t*(1.00000689+t*(-0.666712158+t*(0.499431204+t*tail)))))
 }
 
-// direction returns a uniform point on the unit circle. The angle covers the
-// right half, where Taylor's series are short, and the lowest bit picks the half.
+// direction returns a uniform point on the unit circle. The angle π·turn covers
+// the right half, and the lowest bit picks the half.
 func direction(random uint32) (cos, sin float32) {
-	angle := float32(int32(random)) * (math.Pi * 0x1p-32)
-	q := angle * angle
-	cos = 1 + q*(-1./2+q*(1./24+q*(-1./720+q*(1./40320+q*(-1./3628800+q*(1./479001600))))))
-	sin = 1 + q*(-1./6+q*(1./120+q*(-1./5040+q*(1./362880+q*(-1./39916800)))))
-	return flipSign(cos, random<<31), sin * angle
+	turn := float32(int32(random)) * 0x1p-32
+	q := turn * turn
+	cos = 0.999999953 + q*(-4.93479286+q*(4.05841191+q*(-1.33188016+q*0.219696798)))
+	sin = 3.1415926 + q*(-5.16770773+q*(2.55004213+q*(-0.598097988+q*0.0773087421)))
+	return flipSign(cos, random<<31), sin * turn
 }

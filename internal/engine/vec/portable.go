@@ -29,11 +29,7 @@ var portable = kernelSet{
 			dst[i] = max(v, 0)
 		}
 	},
-	tanhSlope: func(g, u []float32) {
-		for i, v := range u {
-			g[i] *= 1 - v*v
-		}
-	},
+	tanhSlope: portableTanhSlope,
 	scale: func(dst, x []float32, a float32) {
 		for i, v := range x {
 			dst[i] = a * v
@@ -66,20 +62,74 @@ var portable = kernelSet{
 		}
 		return float32(total)
 	},
+	noisyTanh: func(u, y, mean, noise []float32, sd float32) {
+		for i, m := range mean {
+			y[i] = m + sd*noise[i]
+			u[i] = tanh(y[i])
+		}
+	},
 	langevin: portableLangevin,
-	adam:     portableAdam,
-	normals:  portableNormals,
+	tanhLangevin: func(e, v, force, u, z, step, jitter []float32, gain, keep float32) {
+		portableTanhSlope(force, u)
+		portableLangevin(e, v, force, u, z, step, jitter, gain, keep)
+	},
+	adam:    portableAdam,
+	normals: portableNormals,
+
+	scaleColumns: byRow(func(m, row []float32, _ float32) {
+		for i, v := range row {
+			m[i] *= v
+		}
+	}),
+	shiftColumns: byRow(func(m, row []float32, a float32) {
+		for i, v := range row {
+			m[i] += a * v
+		}
+	}),
+	columnSums: byRow(func(m, row []float32, _ float32) {
+		for i, v := range m {
+			row[i] += v
+		}
+	}),
+	columnMaxima: byRow(func(m, row []float32, _ float32) {
+		for i, v := range m {
+			row[i] = max(row[i], v)
+		}
+	}),
+	columnSquares: byRow(func(m, row []float32, a float32) {
+		for i, v := range m {
+			row[i] = flush(row[i] + a*v*v)
+		}
+	}),
 }
 
-func portableLangevin(e, v, force, z, step, jitter []float32, gain, keep float32) {
-	for i := range e {
-		w := v[i] + step[i]*(gain*force[i]-e[i])
-		v[i] = keep*w + jitter[i]*z[i]
-		e[i] += (w + v[i]) / 2
+// byRow turns a kernel for a matrix of one row into one for any.
+func byRow(kernel func(m, row []float32, a float32)) func(m, row []float32, a float32) {
+	return func(m, row []float32, a float32) {
+		for ; len(m) > 0; m = m[len(row):] {
+			kernel(m[:len(row)], row, a)
+		}
 	}
 }
 
-func portableAdam(w, m, v, g, mask []float32, s adamFields) {
+func portableTanhSlope(g, u []float32) {
+	for i, v := range u {
+		g[i] *= 1 - v*v
+	}
+}
+
+func portableLangevin(e, v, force, _, z, step, jitter []float32, gain, keep float32) {
+	for row := 0; row < len(e); row += len(step) {
+		for column, h := range step {
+			i := row + column
+			w := v[i] + h*(gain*force[i]-e[i])
+			v[i] = keep*w + jitter[column]*z[i]
+			e[i] += (w + v[i]) / 2
+		}
+	}
+}
+
+func portableAdam(w, m, v, g, mask []float32, _ int, s adamFields) {
 	for i := range w {
 		grad := s.GradScale*g[i] + s.Ridge*w[i]
 		m[i] = flush(s.Beta1*m[i] + (1-s.Beta1)*grad)

@@ -27,6 +27,47 @@ var (
 	methods  = []method{methodNN, methodTN, methodNT}
 )
 
+// collector gathers the pieces of EachNN.
+type collector struct{ Matrix }
+
+func (c collector) Consume(i int, piece Matrix) {
+	for k := range piece.Rows {
+		copy(c.Row(i+k), piece.Row(k))
+	}
+}
+
+func TestSettingIsAddingToTheBias(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		r, m := newRand(), Multiplier{Workers: 2}
+		for _, s := range []shape{{3, 1, 5}, {3, 50, 21}, {9, 4, 100}, {50, 100, 300}, {130, 600, 130}} {
+			bias := random(r, s.rows)
+			for name, f := range map[string]struct {
+				method
+				bias []float32
+				set  func(c, a, b Matrix)
+			}{
+				"SetNN":  {methodNN, bias, func(c, a, b Matrix) { m.SetNN(c, a, b, bias) }},
+				"SetNT":  {methodNT, bias, func(c, a, b Matrix) { m.SetNT(c, a, b, bias) }},
+				"SetTN":  {methodTN, make([]float32, s.rows), m.SetTN},
+				"EachNN": {methodNN, make([]float32, s.rows), func(c, a, b Matrix) { m.EachNN(a, b, collector{c}) }},
+			} {
+				got, a, b := f.randomOperands(r, s)
+				want := cloned(got)
+				for i, v := range f.bias {
+					Fill(want.Row(i), v)
+				}
+				f.add(&m, want, a, b)
+				f.set(got, a, b)
+				for i := range s.rows * s.cols {
+					if i, j := i/s.cols, i%s.cols; !near(got.Row(i)[j], float64(want.Row(i)[j]), 1e-4) {
+						t.Fatalf("%s %v: c[%d, %d] = %v, want %v", name, s, i, j, got.Row(i)[j], want.Row(i)[j])
+					}
+				}
+			}
+		}
+	})
+}
+
 // operands makes matrices of the sizes that the method needs for the shape.
 func (f method) operands(s shape, matrix func(rows, cols int) Matrix) (c, a, b Matrix) {
 	oriented := func(rows, cols int, transposed bool) Matrix {

@@ -1,13 +1,30 @@
 package vec
 
-// Langevin takes one BAOAB step (Leimkuhler and Matthews, 2013) on the
-// standardised noise e with velocity v, given standard normal draws z:
+// Langevin holds the coefficients of one BAOAB step (Leimkuhler and Matthews,
+// 2013) on the standardised noise e with velocity v, given standard normal draws z:
 //
-//	w = v + step·(gain·force - e)
-//	v = keep·w + jitter·z
+//	w = v + Step·(Gain·force - e)
+//	v = Keep·w + Jitter·z
 //	e += (w + v)/2
-func Langevin(e, v, force, z, step, jitter []float32, gain, keep float32) {
-	active.langevin(e, like(e, v), like(e, force), like(e, z), like(e, step), like(e, jitter), gain, keep)
+//
+// These are matrices as in ScaleColumns.
+type Langevin struct {
+	Step, Jitter []float32 // for each column
+	Gain, Keep   float32
+}
+
+// Apply takes the step.
+func (s *Langevin) Apply(e, v, force, z []float32) {
+	if rowsOf(e, s.Step) {
+		active.langevin(e, like(e, v), like(e, force), e, like(e, z), s.Step, like(s.Step, s.Jitter), s.Gain, s.Keep)
+	}
+}
+
+// ApplyThroughTanh is TanhSlope(force, u) and Apply in one pass.
+func (s *Langevin) ApplyThroughTanh(e, v, force, u, z []float32) {
+	if rowsOf(e, s.Step) {
+		active.tanhLangevin(e, like(e, v), like(e, force), like(e, u), like(e, z), s.Step, like(s.Step, s.Jitter), s.Gain, s.Keep)
+	}
 }
 
 // AdamStep holds the coefficients of one step of Adam (Kingma and Ba, 2015)
@@ -30,9 +47,12 @@ type adamFields = struct {
 // Apply updates the weights w and their moments m and v from the gradient g.
 // The mask holds 0 or 1 for each weight; nil means all 1. A NaN in any input
 // reaches w, even where the threshold or the mask would give zero.
-func (s *AdamStep) Apply(w, m, v, g, mask []float32) {
+//
+// next says how far on in w, m and v the next call will start, so that they can
+// be fetched from memory meanwhile. Any value is safe.
+func (s *AdamStep) Apply(w, m, v, g, mask []float32, next int) {
 	if mask != nil {
 		mask = like(w, mask)
 	}
-	active.adam(w, like(w, m), like(w, v), like(w, g), mask, *s)
+	active.adam(w, like(w, m), like(w, v), like(w, g), mask, next, *s)
 }

@@ -4,8 +4,9 @@ import "math/bits"
 
 // tileFunc adds to a few rows of c their product with b, one tile of columns at
 // a time. Each tile reads a panel of b, whose rows are bStride apart; the panels
-// are bPanelStep apart. The last tile may lack part of its last vector.
-type tileFunc func(c, a, b *float32, cStride, aRowStep, aDepthStep, bStride, bPanelStep, depth, cols int)
+// are bPanelStep apart. The last tile may lack part of its last vector. If start
+// is not nil, it holds a value for each row that stands in for the row's old ones.
+type tileFunc func(c, a, b, start *float32, cStride, aRowStep, aDepthStep, bStride, bPanelStep, depth, cols int)
 
 // dotFunc adds to a few rows of c the dot products of a's rows with b's rows.
 type dotFunc func(c, a, b *float32, cStride, aStride, bStride, depth, cols int)
@@ -96,13 +97,13 @@ func (t *tiling) addBlock(p *product, panelStep int) {
 	}
 	for i, rows := 0, 0; i < p.rows; i += rows {
 		rows = nextRows(p.rows-i, most)
-		c, a := i*p.cStride, &p.a[i*p.aRowStep]
+		c, a, start := i*p.cStride, &p.a[i*p.aRowStep], p.startAt(i)
 		if panels > 0 {
-			wide[rows-1](&p.c[c], a, &p.b[0],
+			wide[rows-1](&p.c[c], a, &p.b[0], start,
 				p.cStride, p.aRowStep, p.aDepthStep, p.bDepthStep, panelStep, p.depth, wholeCols)
 		}
 		if restCols > 0 {
-			narrow[rows-1](&p.c[c+wholeCols], a, &p.b[panels*panelStep],
+			narrow[rows-1](&p.c[c+wholeCols], a, &p.b[panels*panelStep], start,
 				p.cStride, p.aRowStep, p.aDepthStep, p.bDepthStep, panelStep, p.depth, restCols)
 		}
 	}

@@ -37,9 +37,14 @@ type kernelSet struct {
 	addScaled         func(dst, x, y []float32, a float32)
 	fill              func(dst []float32, v float32)
 	sum               func(x []float32) float32
-	langevin          func(e, v, force, z, step, jitter []float32, gain, keep float32)
-	adam              func(w, m, v, g, mask []float32, s adamFields)
+	noisyTanh         func(u, y, mean, noise []float32, sd float32)
 	normals           func(dst []float32, state *generatorState)
+	adam              func(w, m, v, g, mask []float32, next int, s adamFields)
+
+	// These take matrices without gaps, of one or more rows as long as step or row.
+	langevin, tanhLangevin func(e, v, force, u, z, step, jitter []float32, gain, keep float32)
+
+	scaleColumns, shiftColumns, columnSums, columnMaxima, columnSquares func(m, row []float32, a float32)
 }
 
 // kernelsVariable is the environment variable that forces a kernel set.

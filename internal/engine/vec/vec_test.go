@@ -80,9 +80,9 @@ func TestSteadyStateDoesNotAllocate(t *testing.T) {
 			m.AddTN(c, a, b)
 			m.AddNT(c, a, b)
 			Tanh(x, y)
-			Langevin(x, y, z, z, z, z, Sum(y), 1)
+			(&Langevin{z, z, Sum(y), 1}).Apply(x, y, z, z)
 			step := AdamStep{Epsilon: 1}
-			step.Apply(x, y, z, c.Row(0), nil)
+			step.Apply(x, y, z, c.Row(0), nil, 64)
 		})
 		if allocations != 0 {
 			t.Errorf("%v allocations per step", allocations)

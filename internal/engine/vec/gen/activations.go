@@ -6,13 +6,24 @@ import "math"
 
 func (e *emitter) activations() {
 	unary := func(field string, f func(vector) vector) {
-		e.elementwise(field, "func(dst, x []float32)", []string{"x"}, func(in []vector) vector { return f(in[0]) })
+		e.kernel(field, "func(dst, x []float32)", e.flushing(func() {
+			dst, x := e.base("dst"), e.base("x")
+			e.eachAbreast(e.chains, e.length("dst"), func(c cursor) { c.store(dst, f(c.load(x))) })
+		}))
 	}
 	unary("tanh", e.tanh)
 	unary("exp", e.exp)
 	unary("sigmoid", e.sigmoid)
 	unary("softplus", e.softplus)
 	unary("relu", e.relu)
+	e.kernel("noisyTanh", "func(u, y, mean, noise []float32, sd float32)", e.flushing(func() {
+		u, y, mean, noise := e.base("u"), e.base("y"), e.base("mean"), e.base("noise")
+		e.eachAbreast(e.chains, e.length("u"), func(c cursor) {
+			sum := e.addProduct(c.load(mean), e.scalar("sd"), c.load(noise))
+			c.store(y, sum)
+			c.store(u, e.tanh(sum))
+		})
+	}))
 }
 
 // powerOfTwo returns the integer n nearest to x/ln 2, and 2^(n+shift).

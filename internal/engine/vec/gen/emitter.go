@@ -154,28 +154,11 @@ func (e *emitter) unlessZero(r reg.Register, body func()) {
 	e.place(skip)
 }
 
-// cursor is a position that moves through several slices together.
-type cursor struct {
-	e     *emitter
-	index reg.Register
-	mask  mask
-}
-
-func (c cursor) address(base reg.Register) operand.Mem {
-	return operand.Mem{Base: base, Index: c.index, Scale: floatSize}
-}
-
-func (c cursor) load(base reg.Register) vector     { return c.e.load(c.address(base), c.mask) }
-func (c cursor) store(base reg.Register, v vector) { c.e.store(c.address(base), v, c.mask) }
-
-// each emits body for every vector of n elements, the last one masked. It uses
-// up n.
-func (e *emitter) each(n reg.Register, body func(cursor)) {
-	index := e.GP64()
-	e.XORL(index.As32(), index.As32())
-	e.consume(n, e.lanes, func() {
-		body(cursor{e, index, nil})
-		e.ADDQ(operand.U8(e.lanes), index)
-	})
-	e.unlessZero(n, func() { body(cursor{e, index, e.firstLanes(n)}) })
+// ifZero emits body so that it is skipped unless r is zero.
+func (e *emitter) ifZero(r reg.Register, body func()) {
+	skip := e.label("skip")
+	e.TESTQ(r, r)
+	e.JNZ(skip)
+	body()
+	e.place(skip)
 }

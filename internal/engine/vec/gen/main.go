@@ -23,11 +23,12 @@ type isa struct {
 	accumulators int    // registers that a tile may keep sums in
 	tileVectors  int    // width of the widest tile
 	dotRows      int    // height of the tallest tile of dot products
+	chains       int    // long formulas that the registers can hold at once
 }
 
 var (
-	avx2   = isa{name: "AVX2", id: "avx2", lanes: 8, accumulators: 12, tileVectors: 2, dotRows: 2}
-	avx512 = isa{name: "AVX512", id: "avx512", lanes: 16, accumulators: 24, tileVectors: 4, dotRows: 4}
+	avx2   = isa{name: "AVX2", id: "avx2", lanes: 8, accumulators: 12, tileVectors: 2, dotRows: 2, chains: 2}
+	avx512 = isa{name: "AVX512", id: "avx512", lanes: 16, accumulators: 24, tileVectors: 4, dotRows: 4, chains: 4}
 )
 
 func main() {
@@ -46,6 +47,7 @@ func float32Kernels(e *emitter) {
 	e.products()
 	e.arithmetic()
 	e.activations()
+	e.columns()
 	e.langevin()
 	e.adam()
 	e.normals()

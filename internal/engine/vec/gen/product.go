@@ -73,7 +73,7 @@ func (e *emitter) zeros(rows, cols int) [][]vector {
 }
 
 func (e *emitter) tile(rows, vectors int) string {
-	const signature = "func(c, a, b *float32, cStride, aRowStep, aDepthStep, bStride, bPanelStep, depth, cols int)"
+	const signature = "func(c, a, b, start *float32, cStride, aRowStep, aDepthStep, bStride, bPanelStep, depth, cols int)"
 	width := vectors * e.lanes
 	return e.function(fmt.Sprintf("tile%dx%d", rows, width), signature, e.flushing(func() {
 		t := tile{
@@ -112,7 +112,8 @@ func (e *emitter) eachRow(t tile, f func(i int, row reg.Register)) {
 	}
 }
 
-// addTile adds one tile's product to c. The mask is for its last vector.
+// addTile adds one tile's product to c, or to the starting values. The mask is
+// for its last vector.
 func (e *emitter) addTile(t tile, last mask) {
 	masks := make([]mask, t.vectors)
 	masks[t.vectors-1] = last
@@ -124,10 +125,12 @@ func (e *emitter) addTile(t tile, last mask) {
 	sums := e.tileSums(t, masks)
 	// All loads precede the stores: a masked load that overlaps an earlier
 	// store, as it does when c's rows are short, must wait for it.
-	e.eachRow(t, func(i int, row reg.Register) {
-		for j, sum := range sums[i] {
-			e.VADDPS(e.load(at(row, j*e.lanes), masks[j]), sum, sum)
-		}
+	e.ifZero(e.integer("start"), func() {
+		e.eachRow(t, func(i int, row reg.Register) {
+			for j, sum := range sums[i] {
+				e.VADDPS(e.load(at(row, j*e.lanes), masks[j]), sum, sum)
+			}
+		})
 	})
 	e.eachRow(t, func(i int, row reg.Register) {
 		for j, sum := range sums[i] {
@@ -139,7 +142,14 @@ func (e *emitter) addTile(t tile, last mask) {
 // tileSums emits the innermost loop, which adds up outer products of a column
 // of a and a row of b.
 func (e *emitter) tileSums(t tile, masks []mask) [][]vector {
-	sums := e.zeros(t.rows, t.vectors)
+	sums, start := e.zeros(t.rows, t.vectors), e.integer("start")
+	e.unlessZero(start, func() {
+		for i := range sums {
+			for _, sum := range sums[i] {
+				e.VBROADCASTSS(at(start, i), sum)
+			}
+		}
+	})
 	a, b := e.integer("a"), e.copyOf(t.b)
 	e.repeat(e.integer("depth"), func() {
 		var bRow []vector

@@ -145,8 +145,10 @@ func (m Moments) precision(support []int, rows int) (*mat.SymDense, error) {
 }
 
 // Variance returns the diagonal of the output's Σ at the row that p last took forward.
-func (e *Eve) Variance(p *Pass) []float64 {
-	var below *mat.Dense // covariance of the layer's inputs; the network's own are fixed
+func (e *Eve) Variance(p *Pass) []float64 { return e.VarianceGiven(p, nil) }
+
+// VarianceGiven is Variance for inputs that are themselves estimates, with the covariance below.
+func (e *Eve) VarianceGiven(p *Pass, below *mat.Dense) []float64 {
 	for i, l := range e.net.Layers {
 		sigma := mat.NewDense(len(l.B), len(l.B), nil)
 		if below != nil {

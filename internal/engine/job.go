@@ -170,7 +170,7 @@ func (j *Job) iterate(ctx context.Context, s State, keeper Keeper) (State, error
 			}
 		}
 	}
-	if err == nil {
+	if err == nil && j.First == nil { // a FirstLayer changes the rows under the tracer
 		err = tracer.checkEnd(s.Trace)
 	}
 	switch {

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/stonet"
 )
 
@@ -78,13 +79,9 @@ type process struct {
 	mean                     func(x []float64) float64
 }
 
-const (
-	maxSimulatedCells = 500_000_000
-
-	// simulationStream keeps a sample apart from the draws of an estimator that
-	// is given the same seed.
-	simulationStream = 0x73696d756c617465
-)
+// simulationStream keeps a sample apart from the draws of an estimator that is
+// given the same seed.
+const simulationStream = 0x73696d756c617465
 
 func simulate(cfg SimulationConfig, p process) (*Simulation, error) {
 	rows, inputs := cmp.Or(cfg.Rows, p.rows), cmp.Or(cfg.Inputs, p.inputs)
@@ -116,8 +113,10 @@ func checkSimulationSize(config string, rows, inputs, fewest int) error {
 		return fail(fmt.Errorf("%s.Rows is %d; it must be positive", config, rows))
 	case inputs < fewest:
 		return fail(fmt.Errorf("%s.Inputs is %d; this simulation needs at least %d", config, inputs, fewest))
-	case rows > maxSimulatedCells/inputs:
-		return fail(fmt.Errorf("%d rows of %d inputs are more than the %d cells that a simulation may have; ask for fewer", rows, inputs, maxSimulatedCells))
+	}
+	// The matrix, the copy in Data, and a few columns for the truth.
+	if err := memory.Check(16*float64(rows)*(float64(inputs)+4), fmt.Sprintf("%d rows of %d inputs", rows, inputs)); err != nil {
+		return fail(fmt.Errorf("%w; ask for fewer", err))
 	}
 	return nil
 }

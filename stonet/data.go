@@ -74,6 +74,9 @@ func (d *Data) Subset(rows []int) (*Data, error) {
 			return nil, fmt.Errorf("stonet: Subset: there is no row %d; the %d rows are counted from 0", i, d.Len())
 		}
 	}
+	if err := d.set().CheckCopy(len(rows)); err != nil {
+		return nil, wrap(err)
+	}
 	return seal(d.set().Subset(rows)), nil
 }
 

@@ -3,6 +3,7 @@ package stonet_test
 import (
 	"math"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"testing"
@@ -12,7 +13,13 @@ import (
 	"github.com/stonotes/stonotes/stonet"
 )
 
+// vast is a matrix that takes no memory until it is copied.
+type vast struct{ mat.Matrix }
+
+func (vast) Dims() (rows, cols int) { return 1e9, 1000 }
+
 func TestWhatWouldExhaustMemoryIsRefused(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1e9))
 	const rows, levels = 50_000, 20_000
 	x, y, labels := mat.NewDense(rows, 1, nil), mat.NewDense(rows, 1, nil), make([]string, levels)
 	for i := range rows {
@@ -21,10 +28,12 @@ func TestWhatWouldExhaustMemoryIsRefused(t *testing.T) {
 		labels[i%levels] = strconv.Itoa(i % levels)
 	}
 	d := must(stonet.NewData(x, y, stonet.DataConfig{Predictors: []string{"postcode"}, Levels: map[string][]string{"postcode": labels}}))
-	wantError(t, errorOf(stonet.Fit(t.Context(), d, stonet.Config{})), `"postcode" has 20000 levels`, "4 GB", "Columns.Exclude")
-	wantError(t, errorOf(d.Folds(stonet.FoldConfig{Count: rows})), "40 GB", "lower FoldConfig.Count")
+	wantError(t, errorOf(stonet.Fit(t.Context(), d, stonet.Config{})), `"postcode" has 20000 levels`, "4.0 GB", "Columns.Exclude")
+	wantError(t, errorOf(d.Folds(stonet.FoldConfig{Count: rows})), "40.0 GB", "lower FoldConfig.Count")
 	wide := stonet.Config{Hidden: []int{1}, Penalty: stonet.NoPenalty(), Epochs: 1, Rate: 1e-6}
 	wantError(t, errorOf(stonet.Train(t.Context(), simulate(4, 31_000, 1, curved), wide)), "kept 31000 inputs", "raise the penalty")
+	wantError(t, errorOf(stonet.NewData(vast{}, nil, stonet.DataConfig{})), "8000.0 GB", "fewer rows")
+	wantError(t, errorOf(simulate(2, 1000, 1, curved).Subset(make([]int, 200_000))), "a copy of 200000 rows", "1.6 GB")
 }
 
 func TestAGapIsPlacedAmongRowsOfWeightZeroToo(t *testing.T) {

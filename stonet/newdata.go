@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/internal/spell"
 )
 
@@ -51,6 +52,9 @@ type DataConfig struct {
 func NewData(x, y mat.Matrix, cfg DataConfig) (*Data, error) {
 	if isEmpty(x) {
 		return nil, errors.New("stonet: the data are empty: x has no rows or no columns; give at least one of each")
+	}
+	if err := checkRoom(x, y); err != nil {
+		return nil, err
 	}
 	s := &data.Set{Groups: slices.Clone(cfg.Groups), Notes: slices.Clone(cfg.Notes)}
 	s.Rows, _ = x.Dims()
@@ -94,6 +98,18 @@ func isEmpty(m mat.Matrix) bool {
 	return rows == 0 || cols == 0
 }
 
+func checkRoom(x, y mat.Matrix) error {
+	rows, cols := x.Dims()
+	if !isEmpty(y) {
+		_, responses := y.Dims()
+		cols += responses
+	}
+	if err := memory.Check(8*float64(rows)*float64(cols), fmt.Sprintf("copying %d rows of %d columns", rows, cols)); err != nil {
+		return fmt.Errorf("stonet: %w; give fewer rows or columns", err)
+	}
+	return nil
+}
+
 func copyColumns(m mat.Matrix, letter string, names []string, levels map[string][]string) ([]data.Column, error) {
 	rows, cols := m.Dims()
 	if names != nil && len(names) != cols {
@@ -108,13 +124,21 @@ func copyColumns(m mat.Matrix, letter string, names []string, levels map[string]
 			c.Name = letter
 		}
 		c.Levels = slices.Clone(levels[c.Name])
-		for i := range c.Values {
-			c.Values[i] = m.At(i, j)
+		columns[j] = c
+	}
+	// A few rows at a time stay in the cache, whichever way m is stored.
+	const stretch = 64
+	for first := 0; first < rows; first += stretch {
+		for j, c := range columns {
+			for i := first; i < min(first+stretch, rows); i++ {
+				c.Values[i] = m.At(i, j)
+			}
 		}
+	}
+	for _, c := range columns {
 		if err := checkColumn(c); err != nil {
 			return nil, err
 		}
-		columns[j] = c
 	}
 	return columns, nil
 }

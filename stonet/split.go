@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/internal/spell"
 )
 
@@ -51,6 +52,9 @@ func (d *Data) split(testShare float64, stratify string, seed uint64) (train, te
 		return nil, nil, fmt.Errorf("stonet: the test share is %v; give a share between 0 and 1, such as 0.2", testShare)
 	}
 	s := d.set()
+	if err := s.CheckCopy(s.Rows); err != nil {
+		return nil, nil, wrap(err)
+	}
 	trainRows, testRows := s.CoverLevels(s.Split(testShare, p))
 	if len(trainRows) == 0 || len(testRows) == 0 {
 		return nil, nil, fmt.Errorf("stonet: a test share of %v leaves %d rows to train on and %d to test on; use a share nearer 0.5, or more rows or groups",
@@ -70,10 +74,8 @@ func (d *Data) Folds(cfg FoldConfig) ([]Fold, error) {
 	if count < 2 || count > s.Rows {
 		return nil, fmt.Errorf("stonet: cannot deal %d rows to %d folds; set FoldConfig.Count between 2 and the number of rows", s.Rows, count)
 	}
-	// Each fold holds a copy of the table, and Go cannot survive running out of memory.
-	const usualCount, mostCells = 20, 5e8
-	if cells := float64(count) * float64(s.Rows) * float64(len(s.Columns())); count > usualCount && cells > mostCells {
-		return nil, fmt.Errorf("stonet: %d folds of these rows would take %.0f GB; lower FoldConfig.Count, or make one fold at a time with Subset", count, 8*cells/1e9)
+	if err := memory.Check(float64(count)*s.Bytes(s.Rows), fmt.Sprintf("%d folds, each a copy of the rows,", count)); err != nil {
+		return nil, fmt.Errorf("stonet: %w; lower FoldConfig.Count, or make one fold at a time with Subset", err)
 	}
 	folds := make([]Fold, count)
 	for f, rows := range s.Folds(count, p) {

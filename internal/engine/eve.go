@@ -3,68 +3,19 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/engine/linalg"
+	"github.com/stonotes/stonotes/internal/memory"
 )
-
-// Moments are what one layer's regressions saw in the training rows, with the
-// latents imputed: all that prediction intervals need. Model files store its fields.
-type Moments struct {
-	Mean       []float64 `json:"mean"`       // of the layer's inputs
-	Covariance []float64 `json:"covariance"` // of the same, divisor n; the lower triangle, row by row
-	Residual   []float64 `json:"residual"`   // variance of each unit about its mean; empty for the output
-}
-
-// Moments imputes j's rows once at the weights j.Start, whose training loss is
-// given, and summarizes each layer.
-func (j *Job) Moments(ctx context.Context, loss float64) ([]Moments, error) {
-	const mostWidth = 30_000 // whose covariances take 3.6 GB
-	net, rows := j.Start, j.Rows.Len()
-	if width := slices.Max(net.Widths()[:len(net.Layers)]); width > mostWidth {
-		return nil, fmt.Errorf("a layer kept %d inputs, and intervals need the covariances of them all, which is beyond memory above %d; raise the penalty, or use Fit with Sparse", width, mostWidth)
-	}
-	latent, err := impute(ctx, j, net, j.Noise.at(loss, net.Depth(), j.Rows.Class), 0)
-	if err != nil {
-		return nil, err
-	}
-	moments, inputs := make([]Moments, len(net.Layers)), j.Rows.inputColumns(net)
-	for i := range moments {
-		design := j.Rows.design(inputs)
-		moments[i].Mean = design.Means()
-		if moments[i].Covariance, err = design.Triangle(ctx); err != nil {
-			return nil, err
-		}
-		if i < len(latent) {
-			for _, energy := range latent[i].energy {
-				moments[i].Residual = append(moments[i].Residual, floats.Sum(energy)/float64(rows))
-			}
-			inputs = latent[i].u
-		}
-	}
-	return moments, nil
-}
-
-// CheckMoments reports whether moments read from a file fit n.
-func (n *Network) CheckMoments(moments []Moments) error {
-	if len(moments) != len(n.Layers) {
-		return errors.New("the moments do not match the layers")
-	}
-	for i, l := range n.Layers {
-		m := moments[i]
-		if len(m.Mean) != l.In || len(m.Covariance) != l.In*(l.In+1)/2 || i < n.Depth() && len(m.Residual) != len(l.B) {
-			return fmt.Errorf("the moments of layer %d have the wrong size", i+1)
-		}
-	}
-	return nil
-}
 
 // Eve finds the variance that estimating the weights leaves in a prediction, by
 // Eve's law from layer to layer (Liang, 2024, Eq. 12):
@@ -78,12 +29,13 @@ type Eve struct {
 	rows    int
 	moments []Moments
 	units   [][]unitFit
+	scratch sync.Pool // of *[]layerSigma, as a long table would otherwise make gigabytes of garbage
 }
 
 // unitFit is one unit's regression.
 type unitFit struct {
 	support   []int
-	precision *mat.SymDense // inverse of the centered cross-products of the support; nil if that is empty
+	precision []float64 // inverse of the centered cross-products of the support: the lower triangle, doubled off the diagonal
 	residual  float64
 }
 
@@ -91,34 +43,42 @@ type unitFit struct {
 // residual holds the variance of each response about its prediction.
 func NewEve(ctx context.Context, n *Network, moments []Moments, rows int, residual []float64) (*Eve, error) {
 	e := &Eve{net: n, rows: rows, moments: moments, units: make([][]unitFit, len(n.Layers))}
-	// Each unit keeps a matrix, and Go cannot survive running out of memory.
-	const mostCells = 2.5e8
-	cells := 0.0
-	for i, l := range n.Layers {
-		variances, most := moments[i].Residual, rows/2
-		if i == n.Depth() {
-			variances, most = residual, rows-1
-		}
-		var fit unitFit
-		for j, variance := range variances {
-			if err := ctx.Err(); err != nil {
+	e.scratch.New = func() any { return new(newSigmas(n)) }
+	if err := memory.Check(8*e.chooseSupports(residual), "the intervals of Eq. 12"); err != nil {
+		return nil, fmt.Errorf("the network has too many connections: %w; raise the penalty, or use SplitConformal with held-out rows", err)
+	}
+	for i, units := range e.units {
+		for j := range units {
+			var err error
+			if j > 0 && slices.Equal(units[j].support, units[j-1].support) {
+				units[j].precision = units[j-1].precision
+			} else if units[j].precision, err = moments[i].precision(ctx, units[j].support, rows); err != nil {
 				return nil, err
 			}
-			if support := largest(l.Row(j), most); !slices.Equal(support, fit.support) {
-				if cells += float64(len(support)) * float64(len(support)); cells > mostCells {
-					return nil, errors.New("the network has too many connections for Eq. 12; raise the penalty, or use SplitConformal with held-out rows")
-				}
-				precision, err := moments[i].precision(support, rows)
-				if err != nil {
-					return nil, err
-				}
-				fit = unitFit{support: support, precision: precision}
-			}
-			fit.residual = variance
-			e.units[i] = append(e.units[i], fit)
 		}
 	}
-	return e, nil
+	return e, ctx.Err()
+}
+
+// chooseSupports lists each unit's inputs, and returns how many numbers their
+// precisions will take. Neighbors with the same inputs share one.
+func (e *Eve) chooseSupports(residual []float64) (cells float64) {
+	widest := 0.0
+	for i, l := range e.net.Layers {
+		variances, most := e.moments[i].Residual, e.rows/2
+		if i == e.net.Depth() {
+			variances, most = residual, e.rows-1
+		}
+		var last []int
+		for j, variance := range variances {
+			if support := largest(l.Row(j), most); !slices.Equal(support, last) {
+				size := float64(len(support))
+				last, cells, widest = support, cells+size*(size+1)/2, max(widest, size)
+			}
+			e.units[i] = append(e.units[i], unitFit{support: last, residual: variance})
+		}
+	}
+	return cells + 4*widest*widest // to invert one
 }
 
 // largest lists the non-zero weights, but only as many of the largest as least
@@ -129,61 +89,111 @@ func largest(w []float64, most int) []int {
 	return slices.Sorted(slices.Values(support[:min(len(support), most)]))
 }
 
-func (m Moments) precision(support []int, rows int) (*mat.SymDense, error) {
+func (m Moments) precision(ctx context.Context, support []int, rows int) ([]float64, error) {
 	if len(support) == 0 {
 		return nil, nil
 	}
 	gram := mat.NewSymDense(len(support), nil)
 	for a, k := range support {
 		for b, l := range support[:a+1] {
-			gram.SetSym(a, b, float64(rows)*m.Covariance[k*(k+1)/2+l])
+			gram.SetSym(a, b, float64(rows)*lowerRow(m.Covariance, k)[l])
 		}
 		// The inputs of a hidden layer can be constant, or as collinear as float32 allows.
 		gram.SetSym(a, a, gram.At(a, a)+convex.Jitter*(gram.At(a, a)+float64(rows)))
 	}
-	return gram, invert(gram)
+	if err := cmp.Or(ctx.Err(), invert(gram)); err != nil {
+		return nil, err
+	}
+	lower := make([]float64, 0, len(support)*(len(support)+1)/2)
+	for a := range support {
+		for b := range a {
+			lower = append(lower, 2*gram.At(a, b))
+		}
+		lower = append(lower, gram.At(a, a))
+	}
+	return lower, nil
+}
+
+// layerSigma is the working memory for one layer's Σ.
+type layerSigma struct {
+	weights  [][]float64 // a row for each unit, as in the next two
+	mixed    [][]float64 // the weights times the covariance of the inputs
+	sigma    [][]float64
+	centered []float64 // the inputs less their means
+	picked   []float64 // those of one unit's support
+}
+
+func newSigmas(n *Network) []layerSigma {
+	layers := make([]layerSigma, len(n.Layers))
+	for i, l := range n.Layers {
+		units := len(l.B)
+		layers[i] = layerSigma{mixed: newColumns(units, l.In), sigma: newColumns(units, units), centered: make([]float64, l.In), picked: make([]float64, l.In)}
+		for j := range units {
+			layers[i].weights = append(layers[i].weights, l.Row(j))
+		}
+	}
+	return layers
 }
 
 // Variance returns the diagonal of the output's Σ at the row that p last took forward.
 func (e *Eve) Variance(p *Pass) []float64 { return e.VarianceGiven(p, nil) }
 
-// VarianceGiven is Variance for inputs that are themselves estimates, with the covariance below.
-func (e *Eve) VarianceGiven(p *Pass, below *mat.Dense) []float64 {
-	for i, l := range e.net.Layers {
-		sigma := mat.NewDense(len(l.B), len(l.B), nil)
-		if below != nil {
-			w := mat.NewDense(len(l.B), l.In, l.W)
-			sigma.Product(w, below, w.T())
-		}
-		diagonal := make([]float64, len(l.B))
-		for j, unit := range e.units[i] {
-			diagonal[j] = sigma.At(j, j) + unit.residual*(1/float64(e.rows)+unit.leverage(p.in[i], e.moments[i].Mean, below))
-			sigma.Set(j, j, diagonal[j])
-		}
-		if i == e.net.Depth() {
-			return diagonal
-		}
-		sigma.Apply(func(j, k int, v float64) float64 { return p.slope[i][j] * v * p.slope[i][k] }, sigma)
-		below = sigma
+// VarianceGiven is Variance for inputs that have the given covariance, or are fixed if it is nil.
+func (e *Eve) VarianceGiven(p *Pass, inputs *mat.Dense) []float64 {
+	layers := e.scratch.Get().(*[]layerSigma)
+	defer e.scratch.Put(layers)
+	var below [][]float64
+	for k := 0; inputs != nil && k < e.net.Layers[0].In; k++ {
+		below = append(below, inputs.RawRowView(k))
 	}
-	return nil
+	for i, l := range *layers {
+		l.propagate(below)
+		floats.SubTo(l.centered, p.in[i], e.moments[i].Mean)
+		for j, unit := range e.units[i] {
+			l.sigma[j][j] += unit.residual * (1/float64(e.rows) + unit.leverage(l.centered, below, l.picked))
+		}
+		if below = l.sigma; i < e.net.Depth() {
+			for j, row := range below {
+				floats.Scale(p.slope[i][j], linalg.MulTo(row, row, p.slope[i]))
+			}
+		}
+	}
+	diagonal := make([]float64, len(below))
+	for j, row := range below {
+		diagonal[j] = row[j]
+	}
+	return diagonal
+}
+
+// propagate sets sigma to WVWᵀ, where v is the covariance of the inputs or nil.
+func (l layerSigma) propagate(v [][]float64) {
+	for _, row := range l.sigma {
+		clear(row)
+	}
+	if v == nil {
+		return
+	}
+	for _, row := range l.mixed {
+		clear(row)
+	}
+	linalg.AddDots(l.mixed, l.weights, v)
+	linalg.AddDots(l.sigma, l.mixed, l.weights)
 }
 
 // leverage is the mean of (u−ū)ᵀH(u−ū) when u has the covariance v, which may be nil.
-func (f unitFit) leverage(u, mean []float64, v *mat.Dense) float64 {
+func (f unitFit) leverage(centered []float64, v [][]float64, picked []float64) float64 {
 	sum := 0.0
 	for a, k := range f.support {
-		h := f.precision.RawSymmetric()
-		for b, precision := range h.Data[a*h.Stride+a : a*h.Stride+h.N] {
-			l := f.support[a+b]
-			product := (u[k] - mean[k]) * (u[l] - mean[l])
-			if v != nil {
-				product += v.At(k, l)
+		picked[a] = centered[k]
+	}
+	for a, k := range f.support {
+		h := lowerRow(f.precision, a)
+		sum += picked[a] * linalg.Dot(h, picked[:a+1])
+		if v != nil {
+			row := v[k]
+			for b, l := range f.support[:a+1] {
+				sum += h[b] * row[l]
 			}
-			if b > 0 {
-				product *= 2
-			}
-			sum += precision * product
 		}
 	}
 	return max(sum, 0)

@@ -2,12 +2,15 @@ package tablefile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/internal/number"
 )
 
@@ -129,10 +132,21 @@ func (p *pass) grow() error {
 		return err
 	}
 	expected := int(1.03 * float64(p.rows) * float64(p.size) / float64(max(p.done, 1)))
-	p.room = min(max(expected, p.rows+p.rows/8)+8, 32*p.rows+8, p.opt.Limits.Cells/width)
+	whole := min(max(expected, p.rows+p.rows/8)+8, p.opt.Limits.Cells/width, cmp.Or(p.opt.Rows, math.MaxInt))
+	p.room = min(whole, 32*p.rows+8)
+	const fairSample = 200 // rows, from which the size of the whole can be told
+	if p.rows < fairSample {
+		whole = p.room
+	}
+	if err := checkRoom(p.name, 8*float64(width)*float64(whole-p.rows)); err != nil {
+		return err
+	}
 	for _, b := range p.builders {
 		if b != nil {
 			b.values = append(make([]float64, 0, p.room), b.values...)
+			if p.rows >= fairSample {
+				memory.Tidy()
+			}
 		}
 	}
 	return nil

@@ -125,7 +125,10 @@ func (r *reader) readArrayHeader(content *bufio.Reader, name string) (a array, e
 	for _, n := range described.Shape[1:] {
 		a.width = int(min(float64(a.width)*float64(n), math.MaxInt32))
 	}
-	return a, r.opt.Limits.checkShape(r.name, a.rows, a.width)
+	if err := r.opt.Limits.checkShape(r.name, a.rows, a.width); err != nil {
+		return a, err
+	}
+	return a, checkRoom(r.name, 8*float64(a.rows)*float64(a.width))
 }
 
 // builders returns an empty builder for each column of the array with that name.

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/stonotes/stonotes/internal/memory"
 )
 
 // Options are the reader's settings. They mirror datasets.ReadConfig, which
@@ -103,6 +105,14 @@ func (l Limits) checkShape(source string, rows, columns int) error {
 	}
 	if rows > l.Cells/max(columns, 1) {
 		return &limitError{source, "Cells", "cells", int64(l.Cells)}
+	}
+	return nil
+}
+
+// checkRoom refuses a table that is within the limits but beyond this machine's memory.
+func checkRoom(source string, bytes float64) error {
+	if err := memory.Check(bytes, "reading "+source); err != nil {
+		return fmt.Errorf("%w; read a part of it with ReadConfig.Rows, or split the file", err)
 	}
 	return nil
 }

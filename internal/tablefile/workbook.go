@@ -21,10 +21,16 @@ import (
 // XML is held in memory, at several times its size.
 const workbookShare = 16
 
+// workbookGrowth is about how many times its unpacked size a workbook takes to read.
+const workbookGrowth = 4
+
 // readWorkbook reads one sheet of an .xlsx file of the given unpacked size.
 func (r *reader) readWorkbook(file *io.SectionReader, size int64) ([]*table.Column, error) {
 	if size > r.opt.Limits.Bytes/workbookShare {
 		return nil, &limitError{r.name, "Bytes", "bytes when unpacked (a workbook may have a sixteenth of the limit)", r.opt.Limits.Bytes / workbookShare}
+	}
+	if err := checkRoom(r.name, workbookGrowth*float64(size)); err != nil {
+		return nil, err
 	}
 	// The library takes no context, so it works apart, on a copy of the reader's
 	// state, and is left behind if the user stops.

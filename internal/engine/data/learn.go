@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/internal/spell"
 )
@@ -18,7 +19,8 @@ import (
 // Learned is a Coding with the rows that it came from.
 type Learned struct {
 	*Coding
-	Set   *Set // the rows left after the policy for missing values
+	Set   *Set  // the rows left after the policy for missing values
+	Kept  []int // where each of them stands in the set that Learn was given
 	Notes []string
 }
 
@@ -28,15 +30,17 @@ func Learn(ctx context.Context, s *Set, missing Policy, reference bool) (*Learne
 	if len(s.Responses) == 0 {
 		return nil, errors.New("the data have no response to fit; name one in Columns.Response, or give y to NewData")
 	}
-	l := &Learned{Coding: &Coding{Missing: missing}, Set: s, Notes: slices.Clone(s.Notes)}
+	l := &Learned{Coding: &Coding{Missing: missing}, Set: s, Kept: Indices(s.Rows), Notes: slices.Clone(s.Notes)}
 	if s.Treatment != nil {
 		l.note("The treatment %q is not an input of this model.", s.Treatment.Name)
 	}
-	origin := l.dropWeightless()
+	if err := l.dropWeightless(); err != nil {
+		return nil, err
+	}
 	// Before the policy, so that gaps in a useless column cost no rows; and after
 	// it, since dropping rows can leave a column constant.
 	l.setAside()
-	if err := l.applyPolicy(origin); err != nil {
+	if err := l.applyPolicy(); err != nil {
 		return nil, err
 	}
 	l.setAside()
@@ -47,6 +51,7 @@ func Learn(ctx context.Context, s *Set, missing Policy, reference bool) (*Learne
 		return nil, fmt.Errorf("no predictor is left to fit with, as constant and identifier-like ones are set aside (%s); add a column that varies", spell.List(Names(s.Predictors)))
 	}
 	for _, c := range l.Set.Predictors {
+		memory.Tidy()
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -57,35 +62,44 @@ func Learn(ctx context.Context, s *Set, missing Policy, reference bool) (*Learne
 			return nil, fmt.Errorf("column %q has a spread of %v, too extreme to standardize; change its units", v.Name, v.Scale[0])
 		}
 	}
-	return l, l.checkLevels()
+	return l, l.checkSize()
 }
 
-// checkLevels refuses categories whose indicators would exhaust memory, which Go
-// cannot survive. A table of numbers takes less room once it is coded.
-func (l *Learned) checkLevels() error {
-	const mostCells = 5e8
-	cells := float64(l.Set.Rows) * float64(Width(l.Inputs)-len(l.Inputs))
-	if cells <= mostCells {
+// checkSize refuses rows whose coded form, in float32, cannot fit in memory.
+func (l *Learned) checkSize() error {
+	width := Width(l.Inputs)
+	err := memory.Check(4*float64(l.Set.Rows)*float64(width+Width(l.Outputs)), "coding "+number.Count(l.Set.Rows, "row"))
+	if err == nil {
 		return nil
 	}
+	if width < 2*len(l.Inputs) {
+		return fmt.Errorf("%w; fit a Subset of the rows, or Only some of the predictors", err)
+	}
 	widest := slices.MaxFunc(l.Inputs, func(a, b Variable) int { return len(a.Levels) - len(b.Levels) })
-	return fmt.Errorf("column %q has %d levels, and coding the categories of %d rows would take %.0f GB; merge its rare levels, or list it in Columns.Exclude",
-		widest.Name, len(widest.Levels), l.Set.Rows, 4*cells/1e9)
+	return fmt.Errorf("column %q has %d levels: %w; merge its rare levels, or list it in Columns.Exclude", widest.Name, len(widest.Levels), err)
 }
 
 func (l *Learned) note(format string, name string) {
 	l.Notes = append(l.Notes, fmt.Sprintf(format, name))
 }
 
-// dropWeightless returns the rows that it keeps.
-func (l *Learned) dropWeightless() []int {
+func (l *Learned) dropWeightless() error {
 	s := l.Set
-	kept := slices.DeleteFunc(Indices(s.Rows), func(i int) bool { return s.Weights != nil && s.Weights[i] == 0 })
-	if len(kept) < s.Rows {
-		l.Set = s.Subset(kept)
-		l.note("Left out %s of weight zero.", number.Count(s.Rows-len(kept), "row"))
+	rows := slices.DeleteFunc(Indices(s.Rows), func(i int) bool { return s.Weights != nil && s.Weights[i] == 0 })
+	if len(rows) == s.Rows {
+		return nil
 	}
-	return kept
+	l.note("Left out %s of weight zero.", number.Count(s.Rows-len(rows), "row"))
+	return l.keep(rows)
+}
+
+// keep narrows Set, and with it Kept, to some of its rows.
+func (l *Learned) keep(rows []int) error {
+	if err := l.Set.CheckCopy(len(rows)); err != nil {
+		return err
+	}
+	l.Set, l.Kept = l.Set.Subset(rows), Pick(l.Kept, rows)
+	return nil
 }
 
 func (l *Learned) setAside() {
@@ -179,6 +193,7 @@ func (l *Learned) Refilled(rows []int) *Coding {
 	refilled := *l.Coding
 	refilled.Inputs = slices.Clone(l.Inputs)
 	for j, c := range l.Set.Predictors {
+		memory.Tidy()
 		if c.Values = Pick(c.Values, rows); c.Gaps() == len(rows) {
 			continue
 		}
@@ -211,10 +226,8 @@ func learnVariable(c Column, rowWeights []float64, reference bool) Variable {
 			present[i] /= unit
 		}
 		mean, sd := stat.PopMeanStdDev(present, weights)
-		slices.Sort(present)
-		median := (present[len(present)/2] + present[(len(present)-1)/2]) / 2
-		v.Center, v.Scale, v.Fill = []float64{mean * unit}, []float64{sd * unit}, median*unit
-		v.Least, v.Most = present[0]*unit, present[len(present)-1]*unit
+		v.Center, v.Scale, v.Fill = []float64{mean * unit}, []float64{sd * unit}, median(present)*unit
+		v.Least, v.Most = floats.Min(present)*unit, floats.Max(present)*unit
 		return v
 	}
 	codes := c.Distinct()

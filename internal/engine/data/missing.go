@@ -43,12 +43,11 @@ func refuseGaps(columns []Column, rows []int, remedy string) error {
 const setPolicy = "set Missing to stonet.DropMissing or stonet.ImputeMissing in the config"
 
 // applyPolicy leaves the rows that can be fitted. A response is never imputed.
-// origin says where each row stands in the user's table.
-func (l *Learned) applyPolicy(origin []int) error {
+func (l *Learned) applyPolicy() error {
 	s, needed := l.Set, slices.Concat(l.Set.Predictors, l.Set.Responses)
 	switch l.Missing {
 	case Refuse:
-		return refuseGaps(needed, origin, setPolicy)
+		return refuseGaps(needed, l.Kept, setPolicy)
 	case Impute:
 		needed = s.Responses
 		if gappy := withGaps(s.Predictors); len(gappy) > 0 {
@@ -56,9 +55,9 @@ func (l *Learned) applyPolicy(origin []int) error {
 		}
 	}
 	if rows := complete(needed, s.Rows); len(rows) < s.Rows {
-		l.Set = s.Subset(rows)
 		l.Notes = append(l.Notes, fmt.Sprintf("Dropped %d of %s for missing cells in %s.",
 			s.Rows-len(rows), number.Count(s.Rows, "row"), spell.List(withGaps(needed))))
+		return l.keep(rows)
 	}
 	return nil
 }

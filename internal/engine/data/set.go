@@ -4,9 +4,11 @@ package data
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/internal/number"
 )
 
@@ -105,6 +107,17 @@ func (s *Set) ByName() map[string]*Column {
 	}
 	return index
 }
+
+// CheckCopy returns an error if a Subset of so many rows cannot fit in memory.
+func (s *Set) CheckCopy(rows int) error {
+	if err := memory.Check(s.Bytes(rows), "a copy of "+number.Count(rows, "row")); err != nil {
+		return fmt.Errorf("%w; use fewer rows, or Only some of the predictors", err)
+	}
+	return nil
+}
+
+// Bytes is the memory that so many rows of s take.
+func (s *Set) Bytes(rows int) float64 { return 8 * float64(rows) * float64(len(s.Columns())) }
 
 // Subset returns the given rows, in the given order.
 func (s *Set) Subset(rows []int) *Set {

@@ -11,6 +11,8 @@ import (
 	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/parallel"
+	"github.com/stonotes/stonotes/internal/memory"
+	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/internal/progress"
 )
 
@@ -104,6 +106,9 @@ func (m *Model) ResidualOn(ctx context.Context, s *data.Set) (Residual, error) {
 // eachRow takes every usable row forward and gathers what compute makes of it.
 // A row's result depends on no other row.
 func (m *Model) eachRow(ctx context.Context, task string, rows *data.Matched, width int, compute func(p *engine.Pass, outputs, to []float64)) ([][]float64, error) {
+	if err := memory.Check(8*float64(width)*float64(rows.Rows), "the results for "+number.Count(rows.Rows, "row")); err != nil {
+		return nil, fmt.Errorf("%w; take a Subset of the rows at a time", err)
+	}
 	ctx, report := progress.Start(ctx, task, int64(len(rows.Usable)))
 	defer report.Finish()
 	columns := make([][]float64, width)
@@ -127,6 +132,7 @@ func (m *Model) eachRow(ctx context.Context, task string, rows *data.Matched, wi
 			}
 		}
 		report.Add(int64(len(chunks[c])))
+		memory.Tidy()
 		return nil
 	})
 	return columns, err

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package memory
+
+import "math"
+
+// unclaimed sets no bound, as macOS and Windows make room by compressing and
+// paging out other programs.
+func unclaimed() float64 { return math.Inf(1) }

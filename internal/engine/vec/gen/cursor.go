@@ -45,9 +45,7 @@ func (e *emitter) eachAbreast(vectors int, n reg.Register, body func(cursor)) {
 // turn. One after another, the processor would not look far enough ahead to
 // overlap them, and would idle while each waits for its own results.
 func (e *emitter) abreast(count int, body func(i int)) {
-	file, _ := e.Result() // generate reports the error
-	functions := file.Functions()
-	f := functions[len(functions)-1]
+	f := e.currentFunction()
 	start, bodies := len(f.Nodes), make([][]ir.Node, count)
 	for i := range bodies {
 		body(i)

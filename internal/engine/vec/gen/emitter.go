@@ -7,6 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -29,6 +30,9 @@ type emitter struct {
 	words    map[operand.Constant]operand.Mem
 	laneList operand.Mem // the integers 0, 1, 2, …
 	labels   int
+
+	keptRegisters map[uint32]vector // nil outside keeping
+	keptLoads     []ir.Node
 }
 
 func newEmitter(set isa) *emitter {

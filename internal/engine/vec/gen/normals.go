@@ -12,7 +12,7 @@ const generators = 16
 
 // normals emits the kernel that fills whole blocks of 2·generators draws.
 func (e *emitter) normals() {
-	e.kernel("normals", "func(dst []float32, state *[4][16]uint32)", func() {
+	e.kernel("normals", "func(dst []float32, state *[4][16]uint32)", e.keeping(func() {
 		state := e.integer("state")
 		for first := 0; first < generators; first += e.lanes {
 			var s [4]vector
@@ -28,7 +28,7 @@ func (e *emitter) normals() {
 				e.store(at(state, i*generators+first), s[i], nil)
 			}
 		}
-	})
+	}))
 }
 
 // drawBlocks fills some lanes of a few blocks, and moves the base of dst past them.

@@ -133,9 +133,20 @@ func (e *emitter) polynomial(x vector, coefficients ...float32) vector {
 	last := len(coefficients) - 1
 	sum := e.constant(coefficients[last])
 	for _, c := range slices.Backward(coefficients[:last]) {
-		sum = e.addProduct(e.constant(c), sum, x)
+		e.VFMADD213PS(e.kept(c), x, sum)
 	}
 	return sum
+}
+
+// quotient is div, faster where it can be and at most a unit in the last place off.
+// The divisor must be finite and not zero.
+func (e *emitter) quotient(a, b vector) vector {
+	if e.isa != avx512 {
+		return e.div(a, b)
+	}
+	reciprocal := e.apply(e.VRCP14PS, b)
+	rough := e.mul(a, reciprocal)
+	return e.addProduct(rough, e.subProduct(a, rough, b), reciprocal)
 }
 
 // interleave returns a0 b0 a1 b1 and a2 b2 a3 b3 in every group of four lanes.

@@ -3,9 +3,12 @@ package engine
 import (
 	"context"
 	"errors"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/stonotes/stonotes/internal/engine/linalg"
 )
 
 // Information returns JᵀJ, where J holds the slopes of the outputs in n's
@@ -13,22 +16,28 @@ import (
 // triangle, row by row. Weights that were cut count too, since the data leave it
 // open whether they are zero.
 func Information(ctx context.Context, n *Network, r *Rows, variances []float64) ([]float64, error) {
-	const mostRows = 4096
+	const mostRows, together = 4096, 256
 	sample, size := r.spaced(mostRows), n.Parameters()
 	lower, pass := make([]float64, size*(size+1)/2), n.NewPass()
-	var x, g []float64
+	var x, g, slopes []float64
 	for i := range sample.Len() {
-		if i%32 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
 		x = appendConverted(x[:0], sample.X.Row(i))
 		for output := range pass.Forward(x) {
 			g = pass.ParameterGradient(g[:0], output)
-			weight := sample.weight(i) * r.EffectiveLen() / float64(sample.Len()) / max(variances[output], 1e-12)
-			for k, slope := range g {
-				floats.AddScaled(lower[k*(k+1)/2:][:k+1], weight*slope, g[:k+1])
-			}
+			floats.Scale(math.Sqrt(sample.weight(i)*r.EffectiveLen()/float64(sample.Len())/max(variances[output], 1e-12)), g)
+			slopes = append(slopes, g...)
 		}
+		if len(slopes) < together*size && i < sample.Len()-1 {
+			continue
+		}
+		gram, err := linalg.Gram(ctx, mat.NewDense(len(slopes)/size, size, slopes), 1)
+		if err != nil {
+			return nil, err
+		}
+		for k := range size {
+			floats.Add(lower[k*(k+1)/2:][:k+1], gram.RawSymmetric().Data[k*size:][:k+1])
+		}
+		slopes = slopes[:0]
 	}
 	return lower, nil
 }

@@ -79,6 +79,10 @@ func InputGradient(ctx context.Context, n *Network, r *Rows, workers int) (Gradi
 	if len(n.Inputs) == 0 {
 		return g, nil
 	}
+	if n.Depth() == 0 {
+		g.setLinear(n, r.Class)
+		return g, nil
+	}
 	sums, squares := newColumns(blockCount(r.Len()), len(n.Inputs)), newColumns(blockCount(r.Len()), len(n.Inputs))
 	err := eachBlock(ctx, n, r, workers, func(b *block, start int) {
 		for k := 0; k < r.Y.Cols && ctx.Err() == nil; k++ {

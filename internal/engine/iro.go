@@ -39,7 +39,7 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 			_, err = fit.refit(ctx, layer, latent[i].y, false)
 		default:
 			if t.Rows.Class {
-				fit.stop.Iterations /= 10 // each is a pass over the rows, and the next refit goes on from here
+				fit.stop.Iterations = 2 // Newton steps; the next refit goes on from here
 			}
 			_, err = fit.refit(ctx, layer, t.responses, t.Rows.Class)
 		}

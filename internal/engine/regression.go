@@ -2,13 +2,9 @@ package engine
 
 import (
 	"context"
-	"math"
 	"sync/atomic"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/stonotes/stonotes/internal/engine/convex"
-	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/parallel"
 )
 
@@ -25,13 +21,21 @@ func (r regression) refit(ctx context.Context, l Layer, targets [][]float64, cla
 	if class {
 		return r.design.Logistic(ctx, targets, l.W, l.B, r.penalty, r.stop)
 	}
-	const worthSharing = 1 << 20 // multiplications
-	if len(l.W)*len(targets[0]) < worthSharing {
+	summaries, err := r.design.Targets(ctx, targets)
+	if err != nil {
+		return false, err
+	}
+	return r.refitLinear(ctx, l, summaries)
+}
+
+func (r regression) refitLinear(ctx context.Context, l Layer, targets []convex.Target) (converged bool, err error) {
+	const worthSharing = 1 << 16 // multiplications in a sweep over all units
+	if len(l.W)*l.In < worthSharing {
 		r.workers = 1
 	}
 	var stalled atomic.Bool
 	err = parallel.For(ctx, r.workers, len(targets), func(ctx context.Context, _, unit int) error {
-		b, converged, err := r.design.Lasso(ctx, targets[unit], l.Row(unit), r.penalty, r.stop)
+		b, converged, err := r.design.Solve(ctx, targets[unit], l.Row(unit), r.penalty, r.stop)
 		l.B[unit] = b
 		if !converged {
 			stalled.Store(true)
@@ -39,60 +43,4 @@ func (r regression) refit(ctx context.Context, l Layer, targets [][]float64, cla
 		return err
 	})
 	return !stalled.Load(), err
-}
-
-// LinearSolver fits networks without hidden layers to one set of rows, sharing
-// their covariances from one penalty to the next.
-type LinearSolver struct {
-	regression
-	responses [][]float64
-	class     bool
-}
-
-// NewLinearSolver prepares to fit networks that read the same inputs as like.
-// tolerance bounds the violation of the optimality conditions.
-func NewLinearSolver(like *Network, r *Rows, tolerance float64, workers int) *LinearSolver {
-	stop := convex.Stop{Tolerance: tolerance, Iterations: 100_000}
-	if r.Class {
-		stop.Iterations = 5000 // each costs a pass over the rows, and separable classes have no solution
-	}
-	design := r.design(r.inputColumns(like))
-	return &LinearSolver{regression{design: design, stop: stop, workers: workers}, r.responseColumns(), r.Class}
-}
-
-// Solve returns the penalized fit, searching from start.
-func (s *LinearSolver) Solve(ctx context.Context, start *Network, p convex.Penalty) (fitted *Network, converged bool, err error) {
-	fit := s.regression
-	fit.penalty, fitted = p, start.Clone()
-	converged, err = fit.refit(ctx, fitted.Layers[0], s.responses, s.class)
-	return fitted, converged, err
-}
-
-// LargestCovariance is the least Lasso penalty at which a linear model keeps no input.
-func (r *Rows) LargestCovariance() float64 {
-	design, largest := r.design(columnsOf(r.X, data.Indices(r.X.Cols))), 0.0
-	for _, y := range r.responseColumns() {
-		largest = max(largest, floats.Norm(design.Cross(y), math.Inf(1)))
-	}
-	return largest
-}
-
-// solve is Job.Run for a network without hidden layers.
-func (j *Job) solve(ctx context.Context, _ State, _ Keeper) (State, error) {
-	tolerance := 1e-9
-	if j.Rows.Class {
-		tolerance = 1e-7
-	}
-	fitted, converged, err := NewLinearSolver(j.Start, j.Rows, tolerance, j.Workers).Solve(ctx, j.Start, j.firstPenalty())
-	if err != nil {
-		return State{}, err
-	}
-	s, t := State{Step: j.Steps, Network: fitted, Done: true, Stalled: !converged}, j.newTracer()
-	for step, n := range []*Network{j.Start, fitted} {
-		if s.Trace, err = t.mark(ctx, s.Trace, n, step); err != nil {
-			return State{}, err
-		}
-	}
-	j.Task.Add(int64(j.Steps))
-	return s, nil
 }

@@ -121,10 +121,13 @@ func (r *Rows) responseColumns() [][]float64        { return columnsOf(r.Y, data
 
 func columnsOf(m vec.Matrix, which []int) [][]float64 {
 	columns := newColumns(len(which), m.Rows)
-	for i := range m.Rows {
-		row := m.Row(i)
+	const strip = 64 // rows that stay in the cache while their columns are read
+	for first := 0; first < m.Rows; first += strip {
 		for k, j := range which {
-			columns[k][i] = float64(row[j])
+			from, to := m.Data[first*m.Stride+j:], columns[k][first:min(first+strip, m.Rows)]
+			for i := range to {
+				to[i] = float64(from[i*m.Stride])
+			}
 		}
 	}
 	return columns

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 )
 
 var tight = Stop{Tolerance: 1e-10, Iterations: 100_000}
@@ -28,12 +29,14 @@ func problem(n, p int) (columns [][]float64, signal []float64) {
 	return columns, signal
 }
 
-func design(columns [][]float64) *Design {
+func design(columns [][]float64) *Design { return weightedDesign(columns, nil) }
+
+func weightedDesign(columns [][]float64, weights []float64) *Design {
 	copies := make([][]float64, len(columns))
 	for k, c := range columns {
 		copies[k] = slices.Clone(c)
 	}
-	return NewDesign(len(columns[0]), copies, nil)
+	return NewDesign(len(columns[0]), copies, weights)
 }
 
 func scores(columns [][]float64, w []float64, b float64) []float64 {
@@ -85,7 +88,12 @@ func TestLassoSoftThresholdsAnOrthogonalDesign(t *testing.T) {
 }
 
 func TestLogisticMeetsItsOptimalityConditions(t *testing.T) {
-	columns, signal := problem(200, 7)
+	checkLogistic(t, 200, 7)
+	checkLogistic(t, 90, 130) // wide enough for steps without the Hessian
+}
+
+func checkLogistic(t *testing.T, n, inputs int) {
+	columns, signal := problem(n, inputs)
 	for _, cuts := range [][]float64{{0}, {math.Inf(-1), -1, 1}} {
 		y := make([][]float64, len(cuts))
 		for c := range y {
@@ -96,7 +104,7 @@ func TestLogisticMeetsItsOptimalityConditions(t *testing.T) {
 		}
 		for _, p := range []Penalty{{Lasso: 0.02}, {Ridge: 0.01}} {
 			w, b := make([]float64, len(y)*len(columns)), make([]float64, len(y))
-			if converged, err := design(columns).Logistic(t.Context(), y, w, b, p, tight); err != nil || !converged {
+			if converged, err := design(columns).Logistic(t.Context(), y, w, b, p, Stop{Tolerance: 1e-10, Iterations: 40}); err != nil || !converged {
 				t.Fatalf("converged = %v, err = %v", converged, err)
 			}
 			rows, odds, total := slices.Collect(slices.Chunk(w, len(columns))), [][]float64{}, make([]float64, len(signal))
@@ -115,5 +123,64 @@ func TestLogisticMeetsItsOptimalityConditions(t *testing.T) {
 				checkOptimal(t, columns, floats.SubTo(odds[c], y[c], odds[c]), rows[c], p)
 			}
 		}
+	}
+}
+
+// Coordinate descent alone needs millions of sweeps here.
+func TestLassoIsExactOnNearlyCollinearInputs(t *testing.T) {
+	for _, size := range [][2]int{{100, 12}, {40, 150}} {
+		columns, y := problem(size[0], size[1])
+		for _, c := range columns[1 : size[1]-2] {
+			floats.AddScaledTo(c, columns[0], 0.003, c)
+		}
+		w, p := make([]float64, len(columns)), Penalty{Lasso: 1e-4}
+		b, converged, err := design(columns).Lasso(t.Context(), y, w, p, Stop{Tolerance: 1e-10, Iterations: 1000})
+		if err != nil || !converged {
+			t.Fatalf("%v: converged = %v, err = %v", size, converged, err)
+		}
+		checkOptimal(t, columns, floats.SubTo(make([]float64, len(y)), y, scores(columns, w, b)), w, p)
+	}
+}
+
+func TestCovariancesDoNotDependOnTheOrderOfAsking(t *testing.T) {
+	columns, _ := problem(30, 55)
+	for _, weights := range [][]float64{nil, slices.Repeat([]float64{0.3, 1.7}, 15)} {
+		rising, falling := weightedDesign(columns, weights), weightedDesign(columns, weights)
+		for k := range slices.Backward(columns) {
+			falling.Covariance(k)
+		}
+		lower, _ := rising.Triangle(t.Context())
+		for k := range columns {
+			want := stat.Covariance(columns[k], columns[k/2], weights) * 29 / 30
+			got := []float64{rising.Covariance(k)[k/2], lower[k*(k+1)/2+k/2]}
+			if !slices.Equal(rising.Covariance(k), falling.Covariance(k)) || !floats.EqualApprox(got, []float64{want, want}, 1e-12) {
+				t.Fatalf("input %d has the covariances %v, want %v in either order", k, got, want)
+			}
+		}
+	}
+}
+
+func TestLogisticReportsSeparation(t *testing.T) {
+	x, y := [][]float64{{-2, -1, 1, 2}}, [][]float64{{0, 0, 1, 1}}
+	for _, p := range []Penalty{{}, {Lasso: 1e-4}} {
+		w := []float64{-300} // where the curvature is zero
+		converged, err := design(x).Logistic(t.Context(), y, w, []float64{0}, p, tight)
+		if err != nil || converged != (p.Lasso > 0) || !(w[0] > 5) {
+			t.Errorf("%v: w = %v, converged = %v, err = %v", p, w, converged, err)
+		}
+	}
+}
+
+func TestLogisticWeightsCountAsRepeatedRows(t *testing.T) {
+	fit := func(x, y, weights []float64) []float64 {
+		w := make([]float64, 2)
+		if ok, err := weightedDesign([][]float64{x}, weights).Logistic(t.Context(), [][]float64{y}, w[:1], w[1:], Penalty{Lasso: 0.01}, tight); !ok {
+			t.Fatal("no convergence:", err)
+		}
+		return w
+	}
+	weighted := fit([]float64{1, 2, 3, 4, 9}, []float64{0, 1, 0, 1, 0}, []float64{2, 1, 1, 1, 0})
+	if repeated := fit([]float64{1, 1, 2, 3, 4}, []float64{0, 0, 1, 0, 1}, nil); !floats.EqualApprox(weighted, repeated, 1e-8) {
+		t.Errorf("weights give %v and repeated rows %v", weighted, repeated)
 	}
 }

@@ -8,22 +8,30 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
+
+	"github.com/stonotes/stonotes/internal/engine/linalg"
+	"github.com/stonotes/stonotes/internal/engine/parallel"
 )
 
 // Design holds the inputs that several regressions share. It is safe for
 // concurrent use.
 type Design struct {
+	Workers int // the most threads that compute covariances; 0 means one. Set it before use.
+
 	rows     int
-	weights  []float64
+	weights  []float64 // nil if all are 1
+	ones     []float64
 	columns  [][]float64 // centered
 	means    []float64
 	variance []float64
 
-	// A Lasso needs the covariances of its active inputs only, so each row of
-	// the matrix is computed when first used.
-	covariance [][]float64
-	once       []sync.Once
+	// A Lasso needs the covariances of its active inputs only, so rows of the
+	// matrix are computed when first used. A row never changes once it is there.
+	covariance     [][]float64
+	covarianceLock sync.Mutex
+
+	factor     *normalEquations // the last that were solved
+	factorLock sync.Mutex
 }
 
 // NewDesign takes over columns, each of the given length, and centers them.
@@ -31,13 +39,13 @@ type Design struct {
 func NewDesign(rows int, columns [][]float64, weights []float64) *Design {
 	p := len(columns)
 	d := &Design{
-		rows: rows, weights: weights, columns: columns, means: make([]float64, p), variance: make([]float64, p),
-		covariance: make([][]float64, p), once: make([]sync.Once, p),
+		rows: rows, weights: weights, ones: slices.Repeat([]float64{1}, rows), columns: columns,
+		means: make([]float64, p), variance: make([]float64, p), covariance: make([][]float64, p),
 	}
 	for k, column := range columns {
-		d.means[k] = stat.Mean(column, weights)
-		floats.AddConst(-d.means[k], column)
-		d.variance[k] = floats.Dot(column, d.weighted(column)) / float64(rows)
+		d.means[k] = d.mean(column)
+		linalg.AddScaled(column, -d.means[k], d.ones)
+		d.variance[k] = linalg.Dot(column, d.weighted(column)) / float64(rows)
 	}
 	return d
 }
@@ -45,79 +53,145 @@ func NewDesign(rows int, columns [][]float64, weights []float64) *Design {
 // Means returns the mean of each input. The caller must not change it.
 func (d *Design) Means() []float64 { return d.means }
 
+// Variances returns the variance of each input, with divisor n. The caller must not change it.
+func (d *Design) Variances() []float64 { return d.variance }
+
 // Covariance returns input k's covariance with each input, with divisor n. The
 // caller must not change it.
 func (d *Design) Covariance(k int) []float64 {
-	d.once[k].Do(func() { d.covariance[k] = d.Cross(d.columns[k]) })
+	_ = d.cover(context.Background(), []int{k}) // fails only if its context does
 	return d.covariance[k]
 }
 
 // Cross returns the covariance of y with each input, with divisor n.
 func (d *Design) Cross(y []float64) []float64 {
-	cross, y := make([]float64, len(d.columns)), d.weighted(y)
-	for k, column := range d.columns {
-		cross[k] = floats.Dot(column, y) / float64(d.rows)
-	}
+	cross := make([]float64, len(d.columns))
+	linalg.AddDots([][]float64{cross}, [][]float64{d.weighted(y)}, d.columns)
+	floats.Scale(1/float64(d.rows), cross)
 	return cross
+}
+
+// batch is the number of vectors whose covariances are found in one pass over the inputs.
+const batch = 48
+
+// crosses returns Cross of at most a batch of vectors, for the given inputs.
+func (d *Design) crosses(ctx context.Context, ys, inputs [][]float64) ([][]float64, error) {
+	const mostWork = 1 << 25 // multiplications between looks at the context
+	weighted, out := make([][]float64, len(ys)), newMatrix(len(ys), len(inputs))
+	for i, y := range ys {
+		weighted[i] = d.weighted(y)
+	}
+	width := 8 * (1 + mostWork/(8*batch)/max(d.rows, 1))
+	fill := func(ctx context.Context, _, part int) error {
+		from, to := part*width, min((part+1)*width, len(inputs))
+		block := make([][]float64, len(ys))
+		for i := range block {
+			block[i] = out[i][from:to]
+		}
+		linalg.AddDots(block, weighted, inputs[from:to])
+		for _, row := range block {
+			floats.Scale(1/float64(d.rows), row)
+		}
+		return ctx.Err()
+	}
+	if len(inputs) <= width {
+		return out, fill(ctx, 0, 0)
+	}
+	return out, parallel.For(ctx, d.Workers, (len(inputs)+width-1)/width, fill)
+}
+
+// cover makes sure that the given inputs have their rows of covariances.
+func (d *Design) cover(ctx context.Context, inputs []int) error {
+	d.covarianceLock.Lock()
+	defer d.covarianceLock.Unlock()
+	var missing []int
+	for _, k := range inputs {
+		if d.covariance[k] == nil {
+			missing = append(missing, k)
+		}
+	}
+	for group := range slices.Chunk(missing, batch) {
+		if err := d.addRows(ctx, group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addRows copies from earlier rows what symmetry allows. With weights the two
+// halves round differently, and the bits would depend on who asked first.
+func (d *Design) addRows(ctx context.Context, group []int) error {
+	var unknown []int
+	for l, row := range d.covariance {
+		if row == nil || d.weights != nil {
+			unknown = append(unknown, l)
+		}
+	}
+	found, err := d.crosses(ctx, pick(d.columns, group), pick(d.columns, unknown))
+	if err != nil {
+		return err
+	}
+	rows := newMatrix(len(group), len(d.columns))
+	for l, earlier := range d.covariance {
+		for i := 0; earlier != nil && i < len(group); i++ {
+			rows[i][l] = earlier[group[i]]
+		}
+	}
+	for i, k := range group {
+		for j, l := range unknown {
+			rows[i][l] = found[i][j]
+		}
+		d.covariance[k] = rows[i]
+	}
+	return nil
 }
 
 // Triangle returns the lower triangle of the covariance matrix, row by row.
 func (d *Design) Triangle(ctx context.Context) ([]float64, error) {
 	p := len(d.columns)
-	lower := slices.Grow([]float64(nil), p*(p+1)/2)[:p*(p+1)/2]
-	for l := 0; l < p && ctx.Err() == nil; l++ {
-		column := d.weighted(d.columns[l])
-		for k := l; k < p; k++ {
-			lower[k*(k+1)/2+l] = floats.Dot(d.columns[k], column) / float64(d.rows)
+	lower := slices.Grow([]float64(nil), p*(p+1)/2)
+	for first := 0; first < p; first += batch {
+		end := min(first+batch, p)
+		rows, err := d.crosses(ctx, d.columns[first:end], d.columns[:end])
+		if err != nil {
+			return nil, err
+		}
+		for i, row := range rows {
+			lower = append(lower, row[:first+i+1]...)
 		}
 	}
 	return lower, ctx.Err()
 }
 
+// rowWeights returns the weights even if all are 1.
+func (d *Design) rowWeights() []float64 {
+	if d.weights == nil {
+		return d.ones
+	}
+	return d.weights
+}
+
+func (d *Design) mean(y []float64) float64 { return linalg.Dot(y, d.rowWeights()) / float64(d.rows) }
+
 func (d *Design) weighted(y []float64) []float64 {
 	if d.weights == nil {
 		return y
 	}
-	return floats.MulTo(make([]float64, len(y)), y, d.weights)
+	return linalg.MulTo(make([]float64, len(y)), y, d.weights)
 }
 
-// Penalty is Lasso·‖w‖₁ + Ridge·‖w‖²/2, on the weights that are free.
-type Penalty struct {
-	Lasso, Ridge float64
-	KeepZeros    bool  // weights that start at zero are not free
-	Exempt       []int // inputs that the Lasso spares
-}
-
-// lassos returns the Lasso penalty of each of the inputs.
-func (p Penalty) lassos(inputs int) []float64 {
-	lassos := slices.Repeat([]float64{p.Lasso}, inputs)
-	for _, k := range p.Exempt {
-		lassos[k] = 0
+func newMatrix(rows, cols int) [][]float64 {
+	cells, m := make([]float64, rows*cols), make([][]float64, rows)
+	for i := range m {
+		m[i] = cells[i*cols:][:cols:cols]
 	}
-	return lassos
+	return m
 }
 
-// free lists the weights that a solver may move. A constant input, such as a
-// saturated unit, says nothing and has its weight cleared.
-func (d *Design) free(w []float64, p Penalty) []int {
-	const constant = 1e-12
-	var free []int
-	for k := range w {
-		if d.variance[k] < constant {
-			w[k] = 0
-		} else if w[k] != 0 || !p.KeepZeros {
-			free = append(free, k)
-		}
+func pick(columns [][]float64, which []int) [][]float64 {
+	picked := make([][]float64, len(which))
+	for i, k := range which {
+		picked[i] = columns[k]
 	}
-	return free
-}
-
-func softThreshold(v, t float64) float64 {
-	switch {
-	case v > t:
-		return v - t
-	case v < -t:
-		return v + t
-	}
-	return 0 * v // keeps a NaN
+	return picked
 }

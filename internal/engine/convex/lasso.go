@@ -1,89 +1,160 @@
 package convex
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
+	"github.com/stonotes/stonotes/internal/engine/linalg"
 )
 
 // Stop says when an iterative solver is done.
 type Stop struct {
 	Tolerance  float64 // on the violation of the optimality conditions
-	Iterations int
+	Iterations int     // sweeps of Lasso, or Newton steps of Logistic
+}
+
+// Target is all that a linear regression on one Design needs to know of a response.
+type Target struct {
+	mean  float64
+	cross []float64
+}
+
+// Targets summarizes responses, many in each pass over the inputs.
+func (d *Design) Targets(ctx context.Context, ys [][]float64) ([]Target, error) {
+	targets := make([]Target, 0, len(ys))
+	for group := range slices.Chunk(ys, batch) {
+		crosses, err := d.crosses(ctx, group, d.columns)
+		if err != nil {
+			return nil, err
+		}
+		for i, y := range group {
+			targets = append(targets, Target{d.mean(y), crosses[i]})
+		}
+	}
+	return targets, nil
 }
 
 // Lasso minimizes ‖y − b − Xw‖²/2n plus the penalty, by cyclic coordinate
 // descent on the covariances (Friedman, Hastie and Tibshirani, 2010). It starts
 // from w, leaves the solution there and returns b.
 func (d *Design) Lasso(ctx context.Context, y, w []float64, p Penalty, stop Stop) (b float64, converged bool, err error) {
-	free := d.free(w, p)
-	cross := d.Cross(y)
-	converged = p.Lasso == 0 && d.leastSquares(ctx, cross, w, free, p.Ridge)
-	if !converged {
-		converged = d.descend(ctx, cross, w, free, p, stop)
-	}
-	return stat.Mean(y, d.weights) - floats.Dot(w, d.means), converged, ctx.Err()
+	return d.Solve(ctx, Target{d.mean(y), d.Cross(y)}, w, p, stop)
 }
 
+// Solve is Lasso for a summarized response. It passes over the rows only for
+// inputs that no regression has used before.
+func (d *Design) Solve(ctx context.Context, y Target, w []float64, p Penalty, stop Stop) (b float64, converged bool, err error) {
+	free := d.free(w, p)
+	converged = p.Lasso == 0 && d.leastSquares(ctx, y.cross, w, free, p.Ridge)
+	if !converged {
+		converged = d.descend(ctx, y.cross, w, free, p, stop)
+	}
+	return y.mean - linalg.Dot(w, d.means), converged, ctx.Err()
+}
+
+// descend solves the problem on a working set of inputs, which grows until no
+// other input violates the optimality conditions.
 func (d *Design) descend(ctx context.Context, cross, w []float64, free []int, p Penalty, stop Stop) bool {
-	slope := slices.Clone(cross) // covariance of each input with the residual
-	for k, weight := range w {
-		if weight != 0 && ctx.Err() == nil {
-			floats.AddScaled(slope, -weight, d.Covariance(k))
+	q := quadratic{rows: d.covariance, w: w, slope: slices.Clone(cross), lassos: p.lassos(len(w)), ridge: p.Ridge, sweeps: stop.Iterations}
+	working, waiting := make([]int, 0, len(free)), free[:0]
+	for _, k := range free {
+		if w[k] != 0 {
+			working = append(working, k)
+		} else {
+			waiting = append(waiting, k)
 		}
 	}
-	lassos := p.lassos(len(w))
-	for range stop.Iterations {
-		worst := 0.0
-		for _, k := range free {
-			next := softThreshold(slope[k]+d.variance[k]*w[k], lassos[k]) / (d.variance[k] + p.Ridge)
-			if change := next - w[k]; change != 0 {
-				if ctx.Err() != nil {
-					return false
-				}
-				floats.AddScaled(slope, -change, d.Covariance(k))
-				w[k], worst = next, max(worst, math.Abs(change)*d.variance[k])
-			}
-		}
-		if !(worst > stop.Tolerance) {
+	if d.cover(ctx, working) != nil {
+		return false
+	}
+	for _, k := range working {
+		linalg.AddScaled(q.slope, -w[k], d.covariance[k])
+	}
+	for reached := math.Inf(1); ; {
+		var worst float64
+		entering := mostViolated(&waiting, max(batch, len(working)), func(k int) float64 {
+			excess := math.Abs(q.slope[k]) - q.lassos[k]
+			worst = max(worst, excess)
+			return excess - stop.Tolerance
+		})
+		if len(entering) == 0 && reached <= stop.Tolerance {
 			return true
 		}
+		working = append(working, entering...)
+		slices.Sort(working)
+		// Precision is wasted while inputs still enter.
+		if reached = stop.Tolerance; len(entering) > 0 {
+			reached = max(reached, worst/100)
+		}
+		if d.cover(ctx, entering) != nil || !q.minimize(ctx, working, reached) {
+			return false
+		}
 	}
-	return false
 }
 
-// leastSquares solves the normal equations directly, since coordinate descent
-// crawls on correlated inputs without a Lasso. It reports whether it could.
+// mostViolated takes out of waiting those with a positive violation, or the
+// given number with the largest.
+func mostViolated(waiting *[]int, most int, violation func(int) float64) []int {
+	var taken []int
+	*waiting = slices.DeleteFunc(*waiting, func(k int) bool {
+		violated := violation(k) > 0
+		if violated {
+			taken = append(taken, k)
+		}
+		return violated
+	})
+	if len(taken) > most {
+		slices.SortStableFunc(taken, func(k, l int) int { return cmp.Compare(violation(l), violation(k)) })
+		taken, *waiting = taken[:most], append(*waiting, taken[most:]...)
+	}
+	return taken
+}
+
+// normalEquations is the factored covariance matrix of some inputs.
+type normalEquations struct {
+	inputs []int
+	ridge  float64
+	*linalg.Cholesky
+}
+
+// leastSquares solves the normal equations directly, and reports whether it could.
 func (d *Design) leastSquares(ctx context.Context, cross, w []float64, free []int, ridge float64) bool {
 	if len(free) == 0 {
 		return true
 	}
-	gram, target := mat.NewSymDense(len(free), nil), mat.NewVecDense(len(free), nil)
-	for a, k := range free {
-		if ctx.Err() != nil {
-			return false
-		}
-		row := d.Covariance(k)
-		for b, l := range free[:a] {
-			gram.SetSym(a, b, row[l])
-		}
-		gram.SetSym(a, a, row[k]*(1+Jitter)+ridge)
-		target.SetVec(a, cross[k])
-	}
-	var factor mat.Cholesky
-	if !factor.Factorize(gram) || factor.SolveVecTo(target, target) != nil {
+	equations, err := d.normalEquations(ctx, free, ridge)
+	if err != nil {
 		return false
 	}
+	target := make([]float64, len(free))
 	for a, k := range free {
-		w[k] = target.AtVec(a)
+		target[a] = cross[k]
+	}
+	for a, weight := range equations.SolveVec(target) {
+		w[free[a]] = weight
 	}
 	return true
 }
 
-// Jitter is the share by which variances are raised before a covariance matrix
-// is factored, so that collinear inputs share their weight.
-const Jitter = 1e-10
+// normalEquations keeps its last result, which the units of a dense layer share.
+func (d *Design) normalEquations(ctx context.Context, inputs []int, ridge float64) (*normalEquations, error) {
+	d.factorLock.Lock()
+	last := d.factor
+	d.factorLock.Unlock()
+	if last != nil && last.ridge == ridge && slices.Equal(last.inputs, inputs) {
+		return last, nil
+	}
+	if err := d.cover(ctx, inputs); err != nil {
+		return nil, err
+	}
+	factor, err := factorize(ctx, d.covariance, inputs, ridge, d.Workers)
+	if err != nil {
+		return nil, err
+	}
+	d.factorLock.Lock()
+	defer d.factorLock.Unlock()
+	d.factor = &normalEquations{slices.Clone(inputs), ridge, factor}
+	return d.factor, nil
+}

@@ -102,17 +102,13 @@ func (s *session) foldErrors(ctx context.Context, fold []int, lambdas []float64)
 		return nil, err
 	}
 	net := s.fresh("fold", nil, nil).net
-	solver, errors := engine.NewLinearSolver(net, train, 1e-5, 1), make([]float64, len(lambdas))
+	solver, fits := engine.NewLinearSolver(net, train, 1e-5, 1), make([]candidate, len(lambdas))
 	for l, lambda := range lambdas {
 		if net, _, err = solver.Solve(ctx, net, convex.Penalty{Lasso: lambda, Exempt: s.keep}); err != nil {
 			return nil, err
 		}
-		losses, err := engine.Evaluate(ctx, net, held, 1)
-		if err != nil {
-			return nil, err
-		}
-		errors[l] = losses.Mean()
+		fits[l].net = net
 		s.task.Add(1)
 	}
-	return errors, nil
+	return s.errorsOf(ctx, fits, held)
 }

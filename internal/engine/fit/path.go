@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/stonotes/stonotes/internal/engine"
+	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/model"
 	"github.com/stonotes/stonotes/internal/engine/parallel"
 	"github.com/stonotes/stonotes/internal/number"
@@ -75,13 +76,14 @@ func (s *session) path(ctx context.Context, lambdas []float64, count int) (*Path
 	if err != nil {
 		return nil, err
 	}
-	for l, c := range fits {
-		if err := s.addPoint(ctx, p, c); err != nil {
-			return nil, err
+	empty := func(c candidate) bool { return len(c.net.Threshold(0).Inputs) <= len(s.keep) }
+	if chosen {
+		if l := slices.IndexFunc(fits[1:], empty); l >= 0 {
+			fits = fits[:l+2]
 		}
-		if chosen && len(c.net.Threshold(0).Inputs) <= len(s.keep) && l > 0 {
-			break
-		}
+	}
+	if err := s.addPoints(ctx, p, fits); err != nil {
+		return nil, err
 	}
 	if s.monitor != nil {
 		held = make([][]float64, 1)
@@ -122,14 +124,15 @@ func (s *session) heldOutPath(ctx context.Context, name string, fold []int, lamb
 
 func (s *session) errorsOf(ctx context.Context, fits []candidate, rows *engine.Rows) ([]float64, error) {
 	means := make([]float64, len(fits))
+	return means, engine.EvaluateEach(ctx, networks(fits), rows, s.Workers, func(l int, losses engine.Losses) { means[l] = losses.Mean() })
+}
+
+func networks(fits []candidate) []*engine.Network {
+	nets := make([]*engine.Network, len(fits))
 	for l, c := range fits {
-		losses, err := s.evaluate(ctx, c, rows)
-		if err != nil {
-			return nil, err
-		}
-		means[l] = losses.Mean()
+		nets[l] = c.net
 	}
-	return means, nil
+	return nets
 }
 
 // conclude adds the held-out errors, and the penalty that each rule chooses.
@@ -167,7 +170,10 @@ func (s *session) pathSteps() int {
 
 func (s *session) pathWalk(ctx context.Context, name string, rows *engine.Rows, lambdas []float64) ([]candidate, error) {
 	c := s.fresh("path", nil, s.sparseWidths())
-	if s.Trainer != model.IRO || s.Linear {
+	if c.net.Depth() == 0 {
+		return s.linearWalk(ctx, c, rows, lambdas)
+	}
+	if s.Trainer != model.IRO {
 		return s.walk(ctx, name, c, rows, lambdas, s.sparseSteps())
 	}
 	fits := make([]candidate, len(lambdas))
@@ -186,19 +192,33 @@ func (s *session) pathWalk(ctx context.Context, name string, rows *engine.Rows, 
 	return fits, nil
 }
 
-func (s *session) addPoint(ctx context.Context, p *PathResult, c candidate) error {
-	gradient, err := engine.InputGradient(ctx, c.net, s.rows, s.Workers)
-	if err != nil {
-		return err
+// linearWalk finds the networks that walk does, but shares the covariances among
+// them and records no runs.
+func (s *session) linearWalk(ctx context.Context, c candidate, rows *engine.Rows, lambdas []float64) (fits []candidate, err error) {
+	solver, fits := engine.NewLinearSolver(c.net, rows, engine.FinalTolerance, s.Workers), make([]candidate, len(lambdas))
+	for l, lambda := range slices.Backward(lambdas) {
+		if c.net, _, err = solver.Solve(ctx, c.net, convex.Penalty{Lasso: lambda, Exempt: s.keep}); err != nil {
+			return nil, err
+		}
+		c.lambda = lambda
+		fits[l] = c
+		s.task.Add(int64(s.pathSteps()))
 	}
-	losses, err := s.evaluate(ctx, c, s.rows)
-	if err != nil {
-		return err
+	return fits, nil
+}
+
+func (s *session) addPoints(ctx context.Context, p *PathResult, fits []candidate) error {
+	for _, c := range fits {
+		gradient, err := engine.InputGradient(ctx, c.net, s.rows, s.Workers)
+		if err != nil {
+			return err
+		}
+		rms, mean := model.Importance(gradient, s.coding.Coding)
+		p.Lambda, p.RMS, p.Mean = append(p.Lambda, c.lambda), append(p.RMS, rms), append(p.Mean, mean)
 	}
 	name, factor := model.LossUnit(s.coding.Coding)
-	rms, mean := model.Importance(gradient, s.coding.Coding)
-	p.Loss, p.Lambda, p.Train = name, append(p.Lambda, c.lambda), append(p.Train, factor*losses.Mean())
-	p.RMS, p.Mean = append(p.RMS, rms), append(p.Mean, mean)
-	p.EBIC = append(p.EBIC, s.ebic(c.net.Threshold(0), losses))
-	return nil
+	p.Loss = name
+	return engine.EvaluateEach(ctx, networks(fits), s.rows, s.Workers, func(l int, losses engine.Losses) {
+		p.Train, p.EBIC = append(p.Train, factor*losses.Mean()), append(p.EBIC, s.ebic(fits[l].net.Threshold(0), losses))
+	})
 }

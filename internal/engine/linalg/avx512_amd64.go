@@ -39,6 +39,12 @@ func dots3AVX512(c [][]float64, col int, a [][]float64, b [][]float64, from int,
 func dots4AVX512(c [][]float64, col int, a [][]float64, b [][]float64, from int, depth int)
 
 //go:noescape
+func dots5AVX512(c [][]float64, col int, a [][]float64, b [][]float64, from int, depth int)
+
+//go:noescape
+func dots6AVX512(c [][]float64, col int, a [][]float64, b [][]float64, from int, depth int)
+
+//go:noescape
 func dotAVX512(x []float64, y []float64) float64
 
 //go:noescape
@@ -57,7 +63,7 @@ var avx512 = kernelSet{
 	name:       "avx512",
 	tileWidth:  24,
 	tiles:      []tileFunc{tile1AVX512, tile2AVX512, tile3AVX512, tile4AVX512, tile5AVX512, tile6AVX512, tile7AVX512, tile8AVX512},
-	dots:       []dotsFunc{dots1AVX512, dots2AVX512, dots3AVX512, dots4AVX512},
+	dots:       []dotsFunc{dots1AVX512, dots2AVX512, dots3AVX512, dots4AVX512, dots5AVX512, dots6AVX512},
 	dot:        dotAVX512,
 	addScaled:  addScaledAVX512,
 	mul:        mulAVX512,

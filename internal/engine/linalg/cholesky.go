@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Cholesky is the factorization L·Lᵀ of a positive definite matrix A. It is safe
-// for concurrent use.
+// Cholesky is the factorization L·Lᵀ of a positive definite matrix A. But for
+// Isolate, its methods are safe for concurrent use.
 type Cholesky struct {
 	u view // Lᵀ in the upper triangle
 }
@@ -109,6 +109,27 @@ func substituteRows(t, b view, lower bool) {
 			AddScaled(b.row(i), -t.at(i, k), b.row(k))
 		}
 		floats.Scale(1/t.at(i, i), b.row(i))
+	}
+}
+
+// Isolate replaces row and column j of A by those of the identity, which takes
+// unknown j out of the equations. It costs about as much as SolveVec.
+func (c *Cholesky) Isolate(j int) {
+	rest, old := slices.Clone(c.u.row(j)), make([]float64, c.u.cols)
+	clear(c.u.row(j))
+	for i := range j {
+		c.u.row(i)[j] = 0
+	}
+	c.u.row(j)[j] = 1
+	for i := j + 1; i < c.u.rows; i++ { // rotations fold what row j held into those below
+		row, x := c.u.row(i)[i:], rest[i:]
+		length := math.Hypot(row[0], x[0])
+		cos, sin := row[0]/length, x[0]/length
+		copy(old, row)
+		floats.Scale(cos, row)
+		AddScaled(row, sin, x)
+		floats.Scale(cos, x)
+		AddScaled(x, -sin, old[:len(x)])
 	}
 }
 

@@ -169,6 +169,12 @@ func TestCholesky(t *testing.T) {
 		if want, _ := mat.LogDet(a); !(math.Abs(c.LogDet()-want) < 1e-9) {
 			t.Errorf("LogDet = %v, want %v", c.LogDet(), want)
 		}
+		for j := range n {
+			a.SetSym(n/3, j, 0)
+		}
+		a.SetSym(n/3, n/3, 1)
+		c.Isolate(n / 3)
+		checkNear(t, "A·Solve after Isolate", times(a, must(c.Solve(t.Context(), b, 1))), b, 1e-11)
 		for _, bad := range []float64{-1, math.NaN(), math.Inf(1)} {
 			a.SetSym(n-1, n-1, bad)
 			if _, err := NewCholesky(t.Context(), a, 0, 1); !errors.Is(err, ErrNotPositive) {

@@ -11,13 +11,16 @@ import (
 const dotWidth = 4
 
 func (e doubles) products() {
-	vectors := 1 + e.accumulators/12
+	vectors, dotRows := 3, 6
+	if e.isa == avx2 { // half as many registers
+		vectors, dotRows = 2, 2
+	}
 	fmt.Fprintf(&e.table, "tileWidth: %d,\ntiles: []tileFunc{", vectors*e.lanes/2)
 	for rows := 1; rows <= e.accumulators/vectors; rows++ {
 		fmt.Fprintf(&e.table, "%s, ", e.tile(rows, vectors))
 	}
 	e.table.WriteString("},\ndots: []dotsFunc{")
-	for rows := 1; rows <= e.dotRows; rows++ {
+	for rows := 1; rows <= dotRows; rows++ {
 		fmt.Fprintf(&e.table, "%s, ", e.dots(rows))
 	}
 	e.table.WriteString("},\n")

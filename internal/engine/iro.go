@@ -40,6 +40,10 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 		default:
 			if t.Rows.Class {
 				fit.stop.Iterations = 2 // Newton steps; the next refit goes on from here
+				// Imputed latents often separate the classes, and then only a penalty bounds the weights.
+				if t.Penalty.Lasso == 0 {
+					fit.penalty.Ridge = max(fit.penalty.Ridge, 1/float64(t.Rows.Len()))
+				}
 			}
 			_, err = fit.refit(ctx, layer, t.responses, t.Rows.Class)
 		}

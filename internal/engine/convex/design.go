@@ -100,6 +100,16 @@ func (d *Design) crosses(ctx context.Context, ys, inputs [][]float64) ([][]float
 	return out, parallel.For(ctx, d.Workers, (len(inputs)+width-1)/width, fill)
 }
 
+// Prepare computes all covariances now. That is faster than as they are needed,
+// if a good share of them will be.
+func (d *Design) Prepare(ctx context.Context) error {
+	all := make([]int, len(d.columns))
+	for k := range all {
+		all[k] = k
+	}
+	return d.cover(ctx, all)
+}
+
 // cover makes sure that the given inputs have their rows of covariances.
 func (d *Design) cover(ctx context.Context, inputs []int) error {
 	d.covarianceLock.Lock()

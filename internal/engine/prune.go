@@ -84,6 +84,9 @@ func (n *Network) compact() *Network {
 	n.foldConstantUnits()
 	for i := n.Depth(); i >= 0; i-- {
 		used := n.Layers[i].usedColumns(n.visibleAt(i - 1).Units)
+		if len(used) == 0 && i > 0 && n.Visible != nil {
+			used = []int{0} // the layers stay, and none may be empty
+		}
 		n.Layers[i] = n.Layers[i].sub(data.Indices(len(n.Layers[i].B)), used)
 		if i == 0 {
 			n.Inputs = data.Pick(n.Inputs, used)

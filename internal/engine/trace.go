@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/stonotes/stonotes/internal/number"
 )
@@ -24,11 +25,13 @@ type tracer struct {
 	rows, monitor *Rows
 	epochsPerStep float64
 	workers       int
+	measured      bool // the noise-free loss then says little of the fit
 }
 
 func (j *Job) newTracer() tracer {
 	const mostRows = 4096 // so that tracing costs little beside training
 	t := tracer{rows: j.Rows.spaced(mostRows), monitor: j.Monitor, epochsPerStep: 1, workers: j.Workers}
+	t.measured = slices.ContainsFunc(j.Start.Visible, func(v Visible) bool { return v.Kind == Measured })
 	if !j.IRO && j.Start.Depth() > 0 {
 		t.epochsPerStep = float64(j.batch()) / float64(j.Rows.Len())
 	}
@@ -61,7 +64,7 @@ func (t tracer) checkEnd(trace []Mark) error {
 	if t.rows.Class {
 		constant = math.Log(float64(max(t.rows.Y.Cols, 2)))
 	}
-	if first, last := trace[0].Train, trace[len(trace)-1].Train; last > 2*max(first, constant) {
+	if first, last := trace[0].Train, trace[len(trace)-1].Train; last > 2*max(first, constant) && !t.measured {
 		return fmt.Errorf("%w: the loss on the standardized data rose from %s to %s", ErrDiverged, number.Format(first), number.Format(last))
 	}
 	return nil

@@ -124,6 +124,8 @@ func (s *session) run(ctx context.Context, name string, c candidate, j engine.Jo
 		const mostWork, leastSteps = 1.2e9, 600
 		j.Steps = min(j.Steps, max(int(mostWork)/c.net.Size(), leastSteps))
 	}
+	const refreshes = 12
+	j.Refresh, j.RefreshEvery = s.refresh, max(j.Steps/refreshes, 1)
 	stored, keeper := s.journal.entry(s.prefix + name)
 	state, err := j.Run(ctx, stored, keeper)
 	if errors.Is(err, engine.ErrBadState) { // another version or processor took another turn before this run

@@ -42,6 +42,8 @@ type session struct {
 	task          *progress.Task
 	journal       *journal      // nil without a checkpoint
 	slots         chan struct{} // one for each run that may be training
+
+	refresh func(context.Context, *engine.Network, []float64, int) error // see engine.Job; may be nil
 }
 
 // within checks and codes the request, and hands it to the procedure of the given name.

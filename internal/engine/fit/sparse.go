@@ -22,6 +22,9 @@ type scored struct {
 func (s *session) sparseWidths() []int { return s.widths(8, 4) }
 func (s *session) sparseSteps() int    { return s.steps(0.2, 600, 2000) }
 
+// lassoThresholds are the sizes below which the weights of a Lasso fit are cut, in turn.
+var lassoThresholds = []float64{0.025, 0.05, 0.1, 0.2}
+
 // sparse searches for a small network. The Lasso alone leaves small weights on
 // useless inputs, so its fits are thresholded, refitted without the penalty and
 // compared by EBIC.
@@ -30,13 +33,15 @@ func (s *session) sparse(ctx context.Context) (candidate, error) {
 	if err != nil {
 		return candidate{}, err
 	}
+	return s.prune(ctx, fits, thresholds)
+}
+
+// prune cuts each fit at each threshold, and simplifies the best of them further.
+func (s *session) prune(ctx context.Context, fits []candidate, thresholds []float64) (candidate, error) {
 	var cuts []candidate
 	for _, c := range fits {
 		for _, t := range thresholds {
-			cut := c.net.Threshold(t)
-			if !slices.ContainsFunc(cuts, func(other candidate) bool { return other.net.SameSupport(cut) }) {
-				cuts = append(cuts, c.with(cut))
-			}
+			cuts = addCut(cuts, c.with(c.net.Threshold(t)))
 		}
 	}
 	best, err := s.bestRefit(ctx, "threshold", cuts)
@@ -54,6 +59,14 @@ func (s *session) sparse(ctx context.Context) (candidate, error) {
 	return best.candidate, err
 }
 
+// addCut appends cut unless one with its connections is there already.
+func addCut(cuts []candidate, cut candidate) []candidate {
+	if slices.ContainsFunc(cuts, func(other candidate) bool { return other.net.SameSupport(cut.net) }) {
+		return cuts
+	}
+	return append(cuts, cut)
+}
+
 // penalized returns the Lasso fits to cut, and the thresholds to cut them at.
 func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds []float64, err error) {
 	start := s.fresh("sparse", nil, s.sparseWidths())
@@ -66,7 +79,7 @@ func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds [
 		return fits, []float64{s.Prior.Threshold()}, err
 	case s.Trainer != model.IRO:
 		fits, err = s.lassoFits(ctx, start)
-		return fits, []float64{0.025, 0.05, 0.1, 0.2}, err
+		return fits, lassoThresholds, err
 	}
 	lambdas := s.grid(0.025, 0.05, 0.1)
 	if !s.ColdStart {
@@ -80,8 +93,8 @@ func (s *session) penalized(ctx context.Context) (fits []candidate, thresholds [
 	return []candidate{fit}, []float64{0.05, 0.1, 0.2, 0.3}, err
 }
 
-// lassoFits walks the penalty by adaptive SGHMC. The first fit only warms up.
-func (s *session) lassoFits(ctx context.Context, start candidate) ([]candidate, error) {
+// lassoWalk walks the penalty by adaptive SGHMC. The first fit only warms up, and is left out.
+func (s *session) lassoWalk(ctx context.Context, start candidate) ([]candidate, error) {
 	fits, err := s.walk(ctx, "sparse", start, s.rows, s.grid(0.025, 0.05, 0.1, 0.2), s.sparseSteps())
 	if err != nil {
 		return nil, err
@@ -89,14 +102,22 @@ func (s *session) lassoFits(ctx context.Context, start candidate) ([]candidate, 
 	if s.Lambda != nil {
 		return fits[len(fits)-1:], nil
 	}
+	return fits[1:], nil
+}
+
+// lassoFits is lassoWalk, with lighter fits for a small table.
+func (s *session) lassoFits(ctx context.Context, start candidate) ([]candidate, error) {
+	fits, err := s.lassoWalk(ctx, start)
+	if err != nil || s.Lambda != nil {
+		return fits, err
+	}
 	// Those penalties are too heavy for a response with little noise. Many rows
 	// would let a dense fit prove that; with few, lighter fits of narrow networks
 	// compete by EBIC.
 	const fewRows = 200
 	if s.rows.Len() >= fewRows {
-		return fits[1:], nil
+		return fits, nil
 	}
-	fits = fits[1:]
 	for _, units := range []int{2, 3, 5} {
 		name := fmt.Sprint("light ", units)
 		light, err := s.walk(ctx, name, s.fresh(name, nil, s.widths(units, 1)), s.rows, s.grid(0, 0.002), 2*s.sparseSteps())
@@ -150,7 +171,11 @@ func (s *session) bestRefit(ctx context.Context, name string, cuts []candidate) 
 			return err
 		}
 		losses, err := s.evaluate(ctx, c, s.rows)
-		results[i] = scored{c, s.ebic(c.net, losses)}
+		if err != nil {
+			return err
+		}
+		visible, err := s.visibleEBIC(ctx, c.net)
+		results[i] = scored{c, s.ebic(c.net, losses) + visible}
 		return err
 	})
 	return slices.MinFunc(results, func(a, b scored) int { return cmp.Compare(a.ebic, b.ebic) }), err
@@ -179,18 +204,46 @@ func (s *session) ebic(n *engine.Network, losses engine.Losses) float64 {
 // dropInputs removes the least important input and refits, while EBIC falls.
 func (s *session) dropInputs(ctx context.Context, best scored) (scored, error) {
 	for round := 0; len(best.net.Inputs) > len(s.keep); round++ {
-		gradient, err := engine.InputGradient(ctx, best.net, s.rows, s.Workers)
+		cuts, err := s.smaller(ctx, best.candidate)
 		if err != nil {
 			return scored{}, err
 		}
-		importance, _ := model.Importance(gradient, s.coding.Coding)
-		free := slices.DeleteFunc(model.Used(best.net, s.coding.Coding), func(j int) bool { return slices.Contains(s.Keep, s.coding.Inputs[j].Name) })
-		weakest := slices.MinFunc(free, func(a, b int) int { return cmp.Compare(importance[a], importance[b]) })
-		smaller, err := s.bestRefit(ctx, fmt.Sprint("drop/", round), []candidate{best.with(best.net.Without(s.columnsOf([]int{weakest})))})
+		smaller, err := s.bestRefit(ctx, fmt.Sprint("drop/", round), cuts)
 		if err != nil || smaller.ebic > best.ebic {
 			return best, err
 		}
 		best = smaller
 	}
 	return best, nil
+}
+
+// smaller returns the cuts of c to try next.
+func (s *session) smaller(ctx context.Context, c candidate) ([]candidate, error) {
+	if c.net.Visible != nil {
+		return s.causalCuts(ctx, c)
+	}
+	importance, err := s.importance(ctx, c.net, s.rows)
+	if err != nil {
+		return nil, err
+	}
+	free := slices.DeleteFunc(s.used(c.net), func(j int) bool { return slices.Contains(s.Keep, s.coding.Inputs[j].Name) })
+	return []candidate{c.with(c.net.Without(s.weakest(free, importance)))}, nil
+}
+
+// importance returns the root mean square of n's slope in each variable.
+func (s *session) importance(ctx context.Context, n *engine.Network, rows *engine.Rows) ([]float64, error) {
+	gradient, err := engine.InputGradient(ctx, n, rows, s.Workers)
+	if err != nil {
+		return nil, err
+	}
+	rms := make([]float64, len(s.coding.Inputs))
+	for column, j := range s.coding.Owners() {
+		rms[j] = math.Hypot(rms[j], gradient.RMS[column])
+	}
+	return rms, nil
+}
+
+// weakest returns the coded columns of the least important of the variables.
+func (s *session) weakest(variables []int, importance []float64) []int {
+	return s.columnsOf([]int{slices.MinFunc(variables, func(a, b int) int { return cmp.Compare(importance[a], importance[b]) })})
 }

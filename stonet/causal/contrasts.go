@@ -1,6 +1,7 @@
 package causal
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,7 +15,7 @@ import (
 	"github.com/stonotes/stonotes/stonet/internal/system"
 )
 
-// Contrasts are several effects from one fit, with an entry for each in every list.
+// Contrasts are several effects, with an entry for each in every list.
 type Contrasts struct {
 	Names                      []string
 	Rows                       []int     // that each was estimated from
@@ -22,6 +23,7 @@ type Contrasts struct {
 	Level                      float64   // of each interval on its own
 
 	title    string
+	heading  string // of the names; "" means "effect"
 	warnings []string
 }
 
@@ -61,7 +63,7 @@ func (e *Effect) Subgroups(d *stonet.Data, column string) (*Contrasts, error) {
 		return nil, wrap(err)
 	}
 	const leastRows = 5
-	c := &Contrasts{Level: r.Config.Level, title: "Effect of " + e.Contrast() + ", by " + column}
+	c := &Contrasts{Level: r.Config.Level, title: "Effect of " + e.Contrast() + ", by " + column, heading: "subgroup"}
 	var small []string
 	for _, g := range sample.Strata(by) {
 		estimate := aipw.Estimate{Value: math.NaN(), SE: math.NaN()}
@@ -110,7 +112,7 @@ func (c *Contrasts) Summary() stonet.Summary {
 		Title: c.title, Warnings: slices.Clone(c.warnings),
 		Facts: []stonet.Fact{{Name: "Intervals", Value: number.Percent(c.Level) + ", each on its own"}},
 		Table: []stonet.Column{
-			{Name: "effect", Text: slices.Clone(c.Names)}, rows,
+			{Name: cmp.Or(c.heading, "effect"), Text: slices.Clone(c.Names)}, rows,
 			numbers("estimate", c.Estimate), numbers("standard error", c.SE), numbers("lower", c.Lower), numbers("upper", c.Upper),
 		},
 	}

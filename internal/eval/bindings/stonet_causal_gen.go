@@ -3,11 +3,49 @@
 package bindings
 
 import (
+	"reflect"
+
 	p "github.com/stonotes/stonotes/stonet/causal"
 )
 
 func init() {
 	register("github.com/stonotes/stonotes/stonet/causal", "causal", true, func() symbols {
-		return symbols{}
+		return symbols{
+			types: map[string]reflect.Type{
+				"Balance":   reflect.TypeFor[p.Balance](),
+				"Config":    reflect.TypeFor[p.Config](),
+				"Contrasts": reflect.TypeFor[p.Contrasts](),
+				"Effect":    reflect.TypeFor[p.Effect](),
+				"Method":    reflect.TypeFor[p.Method](),
+				"Missing":   reflect.TypeFor[p.Missing](),
+				"Nuisance":  reflect.TypeFor[p.Nuisance](),
+				"Rows":      reflect.TypeFor[p.Rows](),
+				"Target":    reflect.TypeFor[p.Target](),
+			},
+			funcs: map[string]any{
+				"AIPW": p.AIPW,
+				"ATE":  p.ATE,
+				"Load": p.Load,
+			},
+			consts: map[string]any{
+				"ARBE":               p.ARBE,
+				"AllRows":            p.AllRows,
+				"DSE":                p.DSE,
+				"Dragonnet":          p.Dragonnet,
+				"DropMissing":        p.DropMissing,
+				"FillMissing":        p.FillMissing,
+				"GivenValues":        p.GivenValues,
+				"LassoAIPW":          p.LassoAIPW,
+				"MissingAtRandom":    p.MissingAtRandom,
+				"MissingNotAtRandom": p.MissingNotAtRandom,
+				"RefuseMissing":      p.RefuseMissing,
+				"SeparateStoNets":    p.SeparateStoNets,
+				"StoNet":             p.StoNet,
+				"TMLEEnsemble":       p.TMLEEnsemble,
+				"TMLELasso":          p.TMLELasso,
+				"TreatedRows":        p.TreatedRows,
+				"XLearner":           p.XLearner,
+			},
+		}
 	})
 }

@@ -145,3 +145,20 @@ func shrinkSquaredNorm(v []float64, step float64) []float64 {
 	}
 	return v
 }
+
+// extrapolate is Nesterov's momentum with the restart of O'Donoghue and Candès
+// (2015). A step from ahead has led to next, which replaces at; it moves ahead
+// beyond next, and returns the number of steps since the last restart.
+func extrapolate(ahead, at, next []float64, run float64) float64 {
+	uphill := 0.0
+	for k := range at {
+		uphill += (ahead[k] - next[k]) * (next[k] - at[k])
+	}
+	if uphill > 0 {
+		run = 0
+	}
+	for k := range at {
+		ahead[k] = next[k] + run/(run+3)*(next[k]-at[k])
+	}
+	return run + 1
+}

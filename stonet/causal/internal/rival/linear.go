@@ -54,7 +54,7 @@ func (r regression) newLinear(ctx context.Context, rows []int) (*linear, error) 
 		l.center, l.scale = standardize(l.y)
 	}
 	l.design = convex.NewDesign(len(rows), l.columns, nil)
-	if p > min(len(rows), 500) { // a Lasso will need few of the covariances
+	if r.binary || p > min(len(rows), 500) { // few of the covariances will be needed
 		return l, ctx.Err()
 	}
 	return l, l.design.Prepare(ctx)
@@ -68,56 +68,17 @@ func standardize(values []float64) (center, scale float64) {
 }
 
 // solverStop is far finer than the noise of any sample.
-var solverStop = convex.Stop{Tolerance: 1e-5, Iterations: 300}
+var solverStop = convex.Stop{Tolerance: 1e-4, Iterations: 300}
 
 func (l *linear) fit(ctx context.Context, p convex.Penalty) (err error) {
 	if p.Exempt = l.r.spared; l.r.binary {
-		return l.fitLogistic(ctx, p)
+		b := []float64{l.b}
+		_, err = l.design.Logistic(ctx, [][]float64{l.y}, l.w, b, p, solverStop)
+		l.b = b[0]
+		return err
 	}
 	l.b, _, err = l.design.Lasso(ctx, l.y, l.w, p, solverStop)
 	return err
-}
-
-// fitLogistic bounds the loss by a quadratic of fixed curvature (Böhning and
-// Lindsay, 1988), so that every step is a least squares problem on the same
-// covariances, and speeds the steps up with momentum. Unlike a gradient method, it
-// is not slowed by correlated columns.
-func (l *linear) fitLogistic(ctx context.Context, p convex.Penalty) (err error) {
-	const curvature, tolerance = 0.25, 3e-3 // the second bounds the typical change in the logits
-	p.Lasso, p.Ridge = p.Lasso/curvature, p.Ridge/curvature
-	at, working := l.scores(), make([]float64, len(l.y))
-	ahead, run := slices.Clone(at), 0.0
-	for range solverStop.Iterations {
-		for i, score := range ahead {
-			working[i] = score + (l.y[i]-logistic(score))/curvature
-		}
-		if l.b, _, err = l.design.Lasso(ctx, working, l.w, p, solverStop); err != nil {
-			return err
-		}
-		next := l.scores()
-		if floats.Distance(next, ahead, 2) < tolerance*math.Sqrt(float64(len(next))) {
-			break
-		}
-		at, run = next, extrapolate(ahead, at, next, run)
-	}
-	return nil
-}
-
-// extrapolate is Nesterov's momentum with the restart of O'Donoghue and Candès
-// (2015). A step from ahead has led to next, which replaces at; it moves ahead
-// beyond next, and returns the number of steps since the last restart.
-func extrapolate(ahead, at, next []float64, run float64) float64 {
-	uphill := 0.0
-	for k := range at {
-		uphill += (ahead[k] - next[k]) * (next[k] - at[k])
-	}
-	if uphill > 0 {
-		run = 0
-	}
-	for k := range at {
-		ahead[k] = next[k] + run/(run+3)*(next[k]-at[k])
-	}
-	return run + 1
 }
 
 // scores returns the standardized fit in each of l's rows.

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/linalg"
 	"github.com/stonotes/stonotes/internal/engine/vec"
@@ -28,15 +27,12 @@ func TestDSEIsLeastSquaresOnTheConfounders(t *testing.T) {
 	near(t, "estimate", must(must(DSE(t.Context(), s, plain)).Estimate(t.Context(), s)).Estimate, coefficients.AtVec(0), 1e-7)
 }
 
-func TestLogisticLassoAgreesWithProximalGradient(t *testing.T) {
-	s, _ := confounded(300, 8, false, 1)
-	l, penalty := must(s.propensity(plain).newLinear(t.Context(), data.Indices(300))), convex.Penalty{Lasso: 0.02}
-	if err := l.fit(t.Context(), penalty); err != nil {
-		t.Fatal(err)
-	}
-	w := make([]float64, 8)
-	must(l.design.Logistic(t.Context(), [][]float64{l.y}, w, []float64{0}, penalty, convex.Stop{Tolerance: 1e-9, Iterations: 10_000}))
-	near(t, "distance between the solutions", floats.Distance(w, l.w, math.Inf(1)), 0, 0.005)
+func TestLassoReturnsToTheGivenUnits(t *testing.T) {
+	s, _ := confounded(2000, 4, false, 1)
+	s.X.Apply(func(_, _ int, v float64) float64 { return 100 + 10*v }, s.X)
+	x := []float64{110, 100, 100, 100}
+	near(t, "mean if treated", must(s.outcome(plain, s.arms()[1]).elasticNet(t.Context(), 1))(x), 3, 0.07)
+	near(t, "propensity", must(s.propensity(plain).elasticNet(t.Context(), 1))(x), logistic(0.8), 0.04)
 }
 
 func TestBalancingWeightsAreOptimal(t *testing.T) {

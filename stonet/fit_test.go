@@ -65,7 +65,7 @@ func TestEveryTrainerAndActivationLearns(t *testing.T) {
 func TestClasses(t *testing.T) {
 	for classes, f := range map[int]func([]float64, func() float64) []float64{
 		2: func(x []float64, noise func() float64) []float64 {
-			return []float64{map[bool]float64{false: 1, true: 5}[math.Abs(x[0])+0.1*noise() > 0.7]}
+			return []float64{map[bool]float64{false: 1, true: 5}[math.Abs(x[0]-0.4)+0.1*noise() > 0.8]}
 		},
 		3: func(x []float64, noise func() float64) []float64 {
 			return []float64{float64(floats.MaxIdx([]float64{x[0] + 0.1*noise(), -x[0], 0.7}))}

@@ -56,7 +56,9 @@ func (a Activation) apply(u, y []float32) {
 	case ELU:
 		vec.Exp(u, y)
 		for i, v := range y {
-			u[i] = max(v, min(u[i], 1)-1)
+			// Go's min and max are slow, and a branch would be mispredicted half the time.
+			below := uint32(int32(math.Float32bits(v)) >> 31)
+			u[i] = math.Float32frombits(math.Float32bits(u[i]-1)&below | math.Float32bits(v)&^below)
 		}
 	default:
 		copy(u, y)
@@ -80,8 +82,10 @@ func (a Activation) chain(g, y, u, scratch []float32) {
 		vec.Sigmoid(scratch[:len(y)], y)
 		vec.Mul(g, g, scratch[:len(y)])
 	case ELU:
-		for i, v := range u {
-			g[i] *= min(v, 0) + 1
-		}
+		drop := scratch[:len(g)] // 1 − ψ′
+		vec.Scale(drop, u, -1)
+		vec.ReLU(drop, drop)
+		vec.Mul(drop, drop, g)
+		vec.AddScaled(g, g, drop, -1)
 	}
 }

@@ -1,10 +1,6 @@
 package engine
 
 import (
-	"context"
-
-	"github.com/stonotes/stonotes/internal/engine/data"
-	"github.com/stonotes/stonotes/internal/engine/parallel"
 	"github.com/stonotes/stonotes/internal/engine/vec"
 )
 
@@ -136,21 +132,3 @@ func gatherColumns(to, from vec.Matrix, rows []int) {
 		}
 	}
 }
-
-// eachBlock loads all rows block by block and hands each to do, with the index
-// of its first row. Calls on different blocks may run at the same time.
-func eachBlock(ctx context.Context, n *Network, r *Rows, workers int, do func(b *block, start int)) error {
-	w, all, count := newWeights(n), data.Indices(r.Len()), blockCount(r.Len())
-	blocks := make([]*block, max(min(workers, count), 1))
-	return parallel.For(ctx, workers, count, func(_ context.Context, worker, i int) error {
-		if blocks[worker] == nil {
-			blocks[worker] = newWholeBlock(n, w, r)
-		}
-		start := i * blockRows
-		blocks[worker].load(r, all[start:min(start+blockRows, len(all))])
-		do(blocks[worker], start)
-		return nil
-	})
-}
-
-func blockCount(rows int) int { return (rows + blockRows - 1) / blockRows }

@@ -19,9 +19,10 @@ func Information(ctx context.Context, n *Network, r *Rows, variances []float64) 
 	const mostRows, together = 4096, 256
 	sample, size := r.spaced(mostRows), n.Parameters()
 	lower, pass := make([]float64, size*(size+1)/2), n.NewPass()
-	var x, g, slopes []float64
+	x := make([]float64, r.X.Cols)
+	var g, slopes []float64
 	for i := range sample.Len() {
-		x = appendConverted(x[:0], sample.X.Row(i))
+		convert(x, sample.X.Row(i))
 		for output := range pass.Forward(x) {
 			g = pass.ParameterGradient(g[:0], output)
 			floats.Scale(math.Sqrt(sample.weight(i)*r.EffectiveLen()/float64(sample.Len())/max(variances[output], 1e-12)), g)

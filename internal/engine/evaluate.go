@@ -38,7 +38,7 @@ func Values(ctx context.Context, n *Network, r *Rows, layer, workers int) ([][]f
 	columns := newColumns(len(n.Layers[layer].B), r.Len())
 	err := eachBlock(ctx, n, r, workers, func(b *block, start int) {
 		for unit, column := range columns {
-			appendConverted(column[:start], b.layers[layer].y.Row(unit))
+			convert(column[start:], b.layers[layer].y.Row(unit))
 		}
 	})
 	return columns, err

@@ -13,7 +13,7 @@ type FirstLayer interface {
 	// Noise describes the latent values about the fitted ones.
 	Noise() Tube
 	// Refit regresses the imputed values, a column for each unit, and leaves the
-	// new fitted values in Rows.X.
+	// new fitted values in Rows.X. The columns are valid until it returns.
 	Refit(ctx context.Context, latent [][]float64) error
 }
 

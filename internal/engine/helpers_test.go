@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -32,7 +33,11 @@ func randomNetwork(p int, hidden []int, outputs int, a Activation) *Network {
 	return NewNetwork(data.Indices(p), hidden, outputs, a, 7)
 }
 
-func row64(m vec.Matrix, i int) []float64 { return appendConverted[float64](nil, m.Row(i)) }
+func row64(m vec.Matrix, i int) []float64 {
+	row := make([]float64, m.Cols)
+	convert(row, m.Row(i))
+	return row
+}
 
 // rowLoss is the loss written out from its definition.
 func rowLoss(outputs, y []float64, class bool) float64 {
@@ -84,4 +89,10 @@ func run(t *testing.T, j Job) State {
 		t.Fatal(err)
 	}
 	return state
+}
+
+func impute(ctx context.Context, j *Job, net *Network, n noise, step int) ([]latentLayer, error) {
+	own := *j
+	own.Start = net
+	return newImputation(&own).draw(ctx, net, n, step)
 }

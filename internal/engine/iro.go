@@ -13,16 +13,17 @@ import (
 // 2018): stochastic EM with a Lasso for each unit.
 type iro struct {
 	*Job
-	current   *Network
-	inputs    *convex.Design
-	responses [][]float64
-	sum       []float64 // of the iterates that are averaged
+	current    *Network
+	imputation *imputation
+	inputs     *convex.Design
+	responses  [][]float64
+	sum        []float64 // of the iterates that are averaged
 }
 
 // step is one iteration.
 func (t *iro) step(ctx context.Context, k int, n noise) error {
 	// Impute: draw every row's latent layers given its response.
-	latent, err := impute(ctx, t.Job, t.current, n, k)
+	latent, err := t.imputation.draw(ctx, t.current, n, k)
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func (t *iro) average(k int) {
 
 func newIRO(j *Job, from State) (*iro, error) {
 	t := &iro{
-		Job: j, current: from.Network, sum: make([]float64, j.Start.Parameters()),
+		Job: j, current: from.Network, imputation: newImputation(j), sum: make([]float64, j.Start.Parameters()),
 		inputs: j.Rows.design(j.Rows.inputColumns(j.Start)), responses: j.Rows.responseColumns(),
 	}
 	if len(from.Memory) != 0 && len(from.Memory) != len(t.sum) {

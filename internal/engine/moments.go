@@ -71,7 +71,7 @@ func (j *Job) checkMomentsFit() error {
 
 // momentsAt summarizes one imputation of all of j's rows.
 func (j *Job) momentsAt(ctx context.Context, n noise, step int) ([]Moments, error) {
-	latent, err := impute(ctx, j, j.Start, n, step)
+	latent, err := newImputation(j).draw(ctx, j.Start, n, step)
 	if err != nil {
 		return nil, err
 	}

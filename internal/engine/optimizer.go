@@ -34,7 +34,7 @@ func newOptimizer(j *Job, b *block, memory []float64) (*optimizer, error) {
 	if len(memory) != 0 && len(memory) != len(o.moments) {
 		return nil, ErrBadState
 	}
-	appendConverted(o.moments[:0], memory)
+	convert(o.moments, memory)
 	if j.Prior != nil {
 		o.scratch = make([]float32, start.penalized)
 	}

@@ -43,7 +43,12 @@ func newSGHMC(j *Job, from State) (*sghmc, error) {
 }
 
 func (t *sghmc) network() *Network { return t.weights.network(t.Start) }
-func (t *sghmc) memory() []float64 { return appendConverted[float64](nil, t.optimizer.moments) }
+
+func (t *sghmc) memory() []float64 {
+	memory := make([]float64, len(t.optimizer.moments))
+	convert(memory, t.optimizer.moments)
+	return memory
+}
 
 func (j *Job) batch() int { return min(j.Batch, j.Rows.Len()) }
 

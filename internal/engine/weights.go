@@ -13,10 +13,8 @@ type weights struct {
 
 // newWeights returns a copy of n's parameters.
 func newWeights(n *Network) *weights {
-	w := &weights{}
-	for _, part := range n.parts() {
-		w.all = appendConverted(w.all, part)
-	}
+	w := &weights{all: make([]float32, n.Parameters())}
+	w.set(n)
 	rest := w.all
 	for _, l := range n.Layers {
 		w.w = append(w.w, vec.Matrix{Rows: len(l.B), Cols: l.In, Stride: l.In, Data: rest[:len(l.W)]})
@@ -28,19 +26,29 @@ func newWeights(n *Network) *weights {
 	return w
 }
 
+// set copies the parameters of a network of the same shape.
+func (w *weights) set(n *Network) {
+	rest := w.all
+	for _, part := range n.parts() {
+		convert(rest, part)
+		rest = rest[len(part):]
+	}
+}
+
 // network returns the parameters in a network shaped as like is.
 func (w *weights) network(like *Network) *Network {
 	n, rest := like.Clone(), w.all
 	for _, part := range n.parts() {
-		appendConverted(part[:0], rest[:len(part)])
+		convert(part, rest[:len(part)])
 		rest = rest[len(part):]
 	}
 	return n
 }
 
-func appendConverted[To, From float32 | float64](to []To, from []From) []To {
-	for _, v := range from {
-		to = append(to, To(v))
+// convert copies from to the start of to.
+func convert[To, From float32 | float64](to []To, from []From) {
+	to = to[:len(from)]
+	for i, v := range from {
+		to[i] = To(v)
 	}
-	return to
 }

@@ -2,7 +2,7 @@ package vec
 
 // The pieces of EachNN: with the columns of b that go with it, one stays in the
 // second-level cache.
-var (
+const (
 	pieceRows = 12
 	PieceCols = 512 // a multiple of every set's tile width
 )

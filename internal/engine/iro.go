@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -32,7 +33,7 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 	next, below := t.current.Clone(), t.inputs
 	for i, layer := range next.Layers {
 		// Eq. 5 weighs a layer's squared error by its precision.
-		fit := regression{below, t.layerPenalty(i, n.variance[i]/n.output(), k), iroStop, t.Workers}
+		fit := regression{below, t.layerPenalty(i, n.variance[i]/n.output(), k), t.stop(n.variance[i]), t.Workers}
 		switch {
 		case i == 0 && t.First != nil:
 			err = t.First.Refit(ctx, latent[0].y)
@@ -72,8 +73,11 @@ func (t *iro) layerPenalty(layer int, share float64, k int) convex.Penalty {
 	return p
 }
 
-// iroStop is loose, since the imputation's noise is far larger than the solver's error.
-var iroStop = convex.Stop{Tolerance: 1e-6, Iterations: 200}
+// stop ends a layer's refit at a hundredth of the sampling error in its covariances,
+// which the next imputation draws anew.
+func (t *iro) stop(variance float64) convex.Stop {
+	return convex.Stop{Tolerance: 0.01 * math.Sqrt(min(variance, 1)/float64(t.Rows.Len())), Iterations: 200}
+}
 
 // average ends the run on the mean of its last iterates, which otherwise keep
 // fluctuating as a Markov chain does. A FirstLayer has only its last one.

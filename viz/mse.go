@@ -10,6 +10,7 @@ import (
 
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/stonet"
+	"github.com/stonotes/stonotes/stonet/modular"
 	"github.com/stonotes/stonotes/viz/internal/figure"
 )
 
@@ -17,6 +18,7 @@ import (
 // latter. For a model, its [stonet.Trace] or its [stonet.Diagnosis], that is by
 // epoch. For a [*stonet.Path] it is along the penalty λ, with the standard errors
 // of cross-validation and the choices of the one-standard-error rule and EBIC.
+// For [modular.Paths] it is by epoch, with a curve for each method.
 // Errors that span more than a factor of 30 get a log axis.
 func MSEPath(result stonet.Result) *Chart {
 	return &Chart{what: "the MSE path", takes: []option{optNames, optLogX, optLogY}, build: func(o options) (*figure.Figure, error) {
@@ -32,6 +34,10 @@ func MSEPath(result stonet.Result) *Chart {
 			return errorByEpoch(*r, o.names)
 		case *stonet.Diagnosis:
 			return errorByEpoch(r.Trace, o.names)
+		case modular.Paths:
+			return errorByMethod(r, o.names)
+		case *modular.Comparison:
+			return errorByMethod(r.PredictionPaths(), o.names)
 		case interface{ Trace() stonet.Trace }:
 			return errorByEpoch(r.Trace(), o.names)
 		}
@@ -50,11 +56,8 @@ func errorByEpoch(t stonet.Trace, names seriesNames) (*figure.Figure, error) {
 	if len(t.Epoch) == 0 {
 		return nil, errors.New("the trace is empty, since this model was not trained in epochs; draw the Path from stonet.FitPath instead")
 	}
-	if err := checkErrors(t.Train, t.Validation, "Epoch", len(t.Epoch)); err != nil {
+	if err := cmp.Or(checkErrors(t.Train, t.Validation, "Epoch", len(t.Epoch)), checkEpochs(t.Epoch)); err != nil {
 		return nil, err
-	}
-	if i := slices.IndexFunc(t.Epoch, func(e float64) bool { return !figure.Finite(e) }); i >= 0 {
-		return nil, fmt.Errorf("its Epoch[%d] is %v; give a finite number", i, t.Epoch[i])
 	}
 	f := &figure.Figure{Title: "Error during training", X: figure.Axis{Label: "Epoch"}}
 	if !slices.ContainsFunc(t.Epoch, func(e float64) bool { return e != math.Trunc(e) }) {
@@ -66,6 +69,31 @@ func errorByEpoch(t stonet.Trace, names seriesNames) (*figure.Figure, error) {
 	err := errorCurves{loss: t.Loss, x: t.Epoch, train: t.Train, heldOut: t.Validation}.draw(f, names)
 	markLowest(f, t.Epoch, t.Validation, "epoch ")
 	return f, err
+}
+
+func errorByMethod(p modular.Paths, names seriesNames) (*figure.Figure, error) {
+	if len(p.Epoch) == 0 || len(p.Errors) == 0 {
+		return nil, errors.New("the paths are empty; get them from modular.Compare")
+	}
+	if err := cmp.Or(checkEpochs(p.Epoch), sameLength("Errors", len(p.Errors), "Methods", len(p.Methods))); err != nil {
+		return nil, err
+	}
+	curves := make([]curve, len(p.Errors))
+	for k, path := range p.Errors {
+		if err := sameLength(fmt.Sprintf("Errors[%d]", k), len(path), "Epoch", len(p.Epoch)); err != nil {
+			return nil, err
+		}
+		curves[k] = curve{x: p.Epoch, y: path}
+	}
+	f := &figure.Figure{Title: p.Title, X: figure.Axis{Label: "Epoch"}}
+	return f, drawErrors(f, p.Loss, curves, p.Methods, names)
+}
+
+func checkEpochs(epochs []float64) error {
+	if i := slices.IndexFunc(epochs, func(e float64) bool { return !figure.Finite(e) }); i >= 0 {
+		return fmt.Errorf("its Epoch[%d] is %v; give a finite number", i, epochs[i])
+	}
+	return nil
 }
 
 func errorByPenalty(path *stonet.Path, names seriesNames) (*figure.Figure, error) {
@@ -111,19 +139,23 @@ func (e errorCurves) draw(f *figure.Figure, given seriesNames) error {
 	if len(e.se) > 0 {
 		names[1] = "Cross-validation"
 	}
-	names, err := given.or(names)
+	return drawErrors(f, e.loss, curves, names, given)
+}
+
+func drawErrors(f *figure.Figure, loss string, curves []curve, own []string, given seriesNames) error {
+	names, err := given.or(own)
 	if err != nil {
 		return err
 	}
+	var all []float64
 	for k, name := range names {
-		curves[k].name = name
+		curves[k].name, all = name, append(all, curves[k].y...)
 	}
-	all := slices.Concat(e.train, e.heldOut)
 	finite := finiteValues(all)
 	if len(finite) == 0 {
 		return errors.New("every error is missing or infinite; the fit may have diverged")
 	}
-	f.Y.Label = capitalize(cmp.Or(e.loss, "error"))
+	f.Y.Label = capitalize(cmp.Or(loss, "error"))
 	if low := slices.Min(finite); low > 0 && slices.Max(finite) > 30*low {
 		f.Y = logAxis(f.Y)
 	}

@@ -3,11 +3,30 @@
 package bindings
 
 import (
+	"reflect"
+
 	p "github.com/stonotes/stonotes/stonet/modular"
 )
 
 func init() {
 	register("github.com/stonotes/stonotes/stonet/modular", "modular", true, func() symbols {
-		return symbols{}
+		return symbols{
+			types: map[string]reflect.Type{
+				"Comparison":   reflect.TypeFor[p.Comparison](),
+				"Config":       reflect.TypeFor[p.Config](),
+				"Imputation":   reflect.TypeFor[p.Imputation](),
+				"ImputeConfig": reflect.TypeFor[p.ImputeConfig](),
+				"Model":        reflect.TypeFor[p.Model](),
+				"Module":       reflect.TypeFor[p.Module](),
+				"Paths":        reflect.TypeFor[p.Paths](),
+				"Variances":    reflect.TypeFor[p.Variances](),
+			},
+			funcs: map[string]any{
+				"Compare":       p.Compare,
+				"CrossValidate": p.CrossValidate,
+				"Fit":           p.Fit,
+				"Load":          p.Load,
+			},
+		}
 	})
 }

@@ -23,7 +23,7 @@ func init() {
 }
 
 // prepareLasso uses Figure 3's sample. The penalties fall from where the first
-// input enters to a hundredth of that, far below the one that predicts best.
+// input enters to a hundredth of that.
 func prepareLasso(ctx context.Context, p *peers) (ours, theirs contender, err error) {
 	rows, err := figure3.sample(ctx)
 	if err != nil {

@@ -79,13 +79,17 @@ func threadCounts(list string, cpu bool) (counts []int, err error) {
 
 // run goes on after a row that fails, and returns all the failures.
 func run(ctx context.Context, o options, out io.Writer) (err error) {
-	chosen := slices.DeleteFunc(allRows(), func(r row) bool { return !o.rows.MatchString(r.name) })
-	if len(chosen) == 0 {
+	races := slices.DeleteFunc(allRows(), func(r row) bool { return !o.rows.MatchString(r.name) })
+	grown := slices.DeleteFunc(slices.Clone(growths), func(g growth) bool { return !o.rows.MatchString(g.name) })
+	if len(races)+len(grown) == 0 {
 		return fmt.Errorf("no row matches %q; -list names them", o.rows)
 	}
 	if o.list {
-		for _, r := range chosen {
-			fmt.Fprintf(out, "%-24s %s\n", r.name, r.work)
+		for _, r := range races {
+			fmt.Fprintf(out, "%-26s %s\n", r.name, r.work)
+		}
+		for _, g := range grown {
+			fmt.Fprintf(out, "%-26s %s\n", g.name, g.work)
 		}
 		return nil
 	}
@@ -95,7 +99,7 @@ func run(ctx context.Context, o options, out io.Writer) (err error) {
 	}
 	p := new(peers)
 	defer func() { err = errors.Join(err, stopProfile(), p.close()) }()
-	err = raceAll(ctx, o, p, chosen, out)
+	err = errors.Join(raceAll(ctx, o, p, races, out), growAll(ctx, o, grown, out))
 	printSetting(out, o, p.versions())
 	return err
 }

@@ -32,6 +32,11 @@ func TestWhatWouldExhaustMemoryIsRefused(t *testing.T) {
 	wantError(t, errorOf(d.Folds(stonet.FoldConfig{Count: rows})), "40.0 GB", "lower FoldConfig.Count")
 	wide := stonet.Config{Hidden: []int{1}, Penalty: stonet.NoPenalty(), Epochs: 1, Rate: 1e-6}
 	wantError(t, errorOf(stonet.Train(t.Context(), simulate(4, 31_000, 1, curved), wide)), "kept 31000 inputs", "raise the penalty")
+	latents := stonet.Config{Trainer: stonet.IRO, Hidden: []int{5000}}
+	long := simulate(20_000, 2, 1, curved)
+	wantError(t, errorOf(stonet.Train(t.Context(), long, latents)), "20000 rows would need about 1.6 GB", "use SGHMC")
+	kept := stonet.PathConfig{Hidden: []int{2000, 2000}, Folds: 4, Workers: 2}
+	wantError(t, errorOf(stonet.FitPath(t.Context(), long, kept)), "would need about", "lower Workers, or use smaller Hidden")
 	wantError(t, errorOf(stonet.NewData(vast{}, nil, stonet.DataConfig{})), "8000.0 GB", "fewer rows")
 	wantError(t, errorOf(simulate(2, 1000, 1, curved).Subset(make([]int, 200_000))), "a copy of 200000 rows", "1.6 GB")
 }

@@ -108,7 +108,7 @@ func (b *block) unpadded(m vec.Matrix) vec.Matrix { return m.ColRange(0, b.x.Row
 func (b *block) load(r *Rows, rows []int) {
 	b.resize(len(rows))
 	for i, row := range rows {
-		from, to := r.X.Row(row), b.x.Row(i)
+		from, to := r.input(row), b.x.Row(i)
 		if len(from) == len(to) {
 			copy(to, from)
 			continue

@@ -69,6 +69,9 @@ func (e *Eve) chooseSupports(residual []float64) (cells float64) {
 		if i == e.net.Depth() {
 			variances, most = residual, e.rows-1
 		}
+		if limit := e.moments[i].Most; limit > 0 {
+			most = min(most, limit)
+		}
 		var last []int
 		for j, variance := range variances {
 			if support := largest(l.Row(j), most); !slices.Equal(support, last) {

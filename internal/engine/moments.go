@@ -18,6 +18,8 @@ type Moments struct {
 	Mean       []float64 `json:"mean"`       // of the layer's inputs
 	Covariance []float64 `json:"covariance"` // of the same, divisor n; the lower triangle, row by row
 	Residual   []float64 `json:"residual"`   // variance of each unit about its mean; empty for the output
+
+	Most int `json:"most,omitempty"` // if positive, a unit counts only this many of its largest weights
 }
 
 // slabRows is the most rows whose latents Moments holds at a time.

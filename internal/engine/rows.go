@@ -20,6 +20,9 @@ type Rows struct {
 	Class      bool
 	Likelihood Likelihood // nil for squared error or cross-entropy; otherwise Y is whatever it reads
 	Weights    []float64  // of mean 1; nil if all are 1
+
+	whole  *Rows // nil except in a View, whose inputs are those of whole at places
+	places []int
 }
 
 // NewRows codes the rows of s that have a response.
@@ -30,6 +33,9 @@ func NewRows(ctx context.Context, c *data.Coding, s *data.Set) (*Rows, error) {
 	}
 	rows, err := m.Labelled()
 	if err != nil {
+		return nil, err
+	}
+	if err := c.CheckRoom(len(rows)); err != nil {
 		return nil, err
 	}
 	r := &Rows{X: vec.NewMatrix(len(rows), data.Width(c.Inputs)), Y: vec.NewMatrix(len(rows), data.Width(c.Outputs)), Class: c.Class()}
@@ -61,17 +67,20 @@ func (r *Rows) Len() int { return r.Y.Rows }
 
 // Subset returns a copy of the given observations.
 func (r *Rows) Subset(rows []int) *Rows {
-	pick := func(from vec.Matrix) vec.Matrix {
-		to := vec.NewMatrix(len(rows), from.Cols)
-		if from.Cols == 0 {
+	pick := func(cols int, from func(row int) []float32) vec.Matrix {
+		to := vec.NewMatrix(len(rows), cols)
+		if cols == 0 {
 			return to
 		}
 		for i, row := range rows {
-			copy(to.Row(i), from.Row(row))
+			copy(to.Row(i), from(row))
 		}
 		return to
 	}
-	return &Rows{X: pick(r.X), Y: pick(r.Y), Side: pick(r.Side), Class: r.Class, Likelihood: r.Likelihood, Weights: pickWeights(r.Weights, rows)}
+	return &Rows{
+		X: pick(r.X.Cols, r.input), Y: pick(r.Y.Cols, r.Y.Row), Side: pick(r.Side.Cols, r.Side.Row),
+		Class: r.Class, Likelihood: r.Likelihood, Weights: pickWeights(r.Weights, rows),
+	}
 }
 
 func pickWeights(weights []float64, rows []int) []float64 {
@@ -116,7 +125,7 @@ func (r *Rows) spaced(most int) *Rows {
 }
 
 // inputColumns and responseColumns give the float64 columns that the convex solvers take.
-func (r *Rows) inputColumns(n *Network) [][]float64 { return columnsOf(r.X, n.Inputs) }
+func (r *Rows) inputColumns(n *Network) [][]float64 { return columnsOf(r.ownInputs(), n.Inputs) }
 func (r *Rows) responseColumns() [][]float64        { return columnsOf(r.Y, data.Indices(r.Y.Cols)) }
 
 func columnsOf(m vec.Matrix, which []int) [][]float64 {

@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/stonotes/stonotes/internal/memory"
+	"github.com/stonotes/stonotes/internal/number"
 )
 
 // Variable is how one of the user's columns becomes coded columns: a number is
@@ -60,6 +63,20 @@ func Width(variables []Variable) int {
 		width += len(v.Center)
 	}
 	return width
+}
+
+// CheckRoom returns an error if so many rows cannot fit in memory once they are coded, in float32.
+func (c *Coding) CheckRoom(rows int) error {
+	width := Width(c.Inputs)
+	err := memory.Check(4*float64(rows)*float64(width+Width(c.Outputs)), "coding "+number.Count(rows, "row"))
+	if err == nil {
+		return nil
+	}
+	if width < 2*len(c.Inputs) {
+		return fmt.Errorf("%w; fit a Subset of the rows, or Only some of the predictors", err)
+	}
+	widest := slices.MaxFunc(c.Inputs, func(a, b Variable) int { return len(a.Levels) - len(b.Levels) })
+	return fmt.Errorf("column %q has %d levels: %w; merge its rare levels, or list it in Columns.Exclude", widest.Name, len(widest.Levels), err)
 }
 
 // Owners returns, for each coded input column, the index of its Variable.

@@ -62,21 +62,7 @@ func Learn(ctx context.Context, s *Set, missing Policy, reference bool) (*Learne
 			return nil, fmt.Errorf("column %q has a spread of %v, too extreme to standardize; change its units", v.Name, v.Scale[0])
 		}
 	}
-	return l, l.checkSize()
-}
-
-// checkSize refuses rows whose coded form, in float32, cannot fit in memory.
-func (l *Learned) checkSize() error {
-	width := Width(l.Inputs)
-	err := memory.Check(4*float64(l.Set.Rows)*float64(width+Width(l.Outputs)), "coding "+number.Count(l.Set.Rows, "row"))
-	if err == nil {
-		return nil
-	}
-	if width < 2*len(l.Inputs) {
-		return fmt.Errorf("%w; fit a Subset of the rows, or Only some of the predictors", err)
-	}
-	widest := slices.MaxFunc(l.Inputs, func(a, b Variable) int { return len(a.Levels) - len(b.Levels) })
-	return fmt.Errorf("column %q has %d levels: %w; merge its rare levels, or list it in Columns.Exclude", widest.Name, len(widest.Levels), err)
+	return l, l.CheckRoom(l.Set.Rows)
 }
 
 func (l *Learned) note(format string, name string) {

@@ -34,6 +34,9 @@ func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 	if s.held == nil {
 		return s.trainOnce(ctx, hidden, 0.1*s.unit())
 	}
+	if err := s.checkLoad(load{runs: 2, networks: len(s.denseGrid()) + 2}); err != nil {
+		return nil, err
+	}
 	s.task.Stage("", int64((len(s.denseGrid())+1)*s.denseSteps()))
 	best, err := s.dense(ctx, "dense", nil, hidden)
 	if err != nil {
@@ -70,6 +73,9 @@ func (s *session) crossValidate(ctx context.Context, count int, oneSE bool) (lam
 	if s.Lambda != nil && count >= 2 {
 		return *s.Lambda, "", nil
 	} else if err != nil {
+		return 0, "", err
+	}
+	if err := s.checkLoad(load{runs: len(folds), copies: true}); err != nil {
 		return 0, "", err
 	}
 	top, depth := max(s.rows.LargestCovariance(), 1e-9), 1e-4

@@ -60,6 +60,10 @@ func (s *session) path(ctx context.Context, lambdas []float64, count int) (*Path
 	if err != nil {
 		return nil, err
 	}
+	walks := 1 + len(folds)
+	if err := s.checkLoad(load{runs: walks, networks: len(lambdas) * min(walks, 1+s.Workers), copies: walks > 1}); err != nil {
+		return nil, err
+	}
 
 	// The importances come from all rows, so errors on unseen rows need walks of their own.
 	s.task.Stage("", int64((1+len(folds))*len(lambdas)*s.pathSteps()))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/data"
+	"github.com/stonotes/stonotes/internal/memory"
 )
 
 // heldRows picks a fifth of the rows, but no more than 2,000. It returns nil if
@@ -25,25 +26,39 @@ func (s *session) heldRows() []int {
 	return held
 }
 
-// holdOut sets heldRows aside, if there are any.
-func (s *session) holdOut(ctx context.Context) (err error) {
-	if held := s.heldRows(); held != nil {
-		s.train, s.held, err = s.part(ctx, held)
+// holdOut sets heldRows aside, if there are any. The others are nearly the whole
+// of a large table, so they are not copied.
+func (s *session) holdOut(ctx context.Context) error {
+	held := s.heldRows()
+	if held == nil {
+		return nil
+	}
+	all, train, err := s.codedWithout(ctx, held)
+	if err == nil {
+		s.train, s.held = all.View(train), all.Subset(held)
 	}
 	return err
 }
 
-// part returns the given rows, which must be in rising order, and all the others
-// to train on. What fills missing cells is learned from those others.
+// part returns the given rows, which must be in rising order, and all the others to train on.
 func (s *session) part(ctx context.Context, heldRows []int) (train, held *engine.Rows, err error) {
-	set, all := s.coding.Set, s.rows
-	trainRows := set.Complement(heldRows)
-	if slices.ContainsFunc(set.Predictors, func(c data.Column) bool { return c.Gaps() > 0 }) {
-		if all, err = engine.NewRows(ctx, s.coding.Refilled(trainRows), set); err != nil {
-			return nil, nil, err
-		}
+	memory.Tidy()
+	all, trainRows, err := s.codedWithout(ctx, heldRows)
+	if err != nil {
+		return nil, nil, err
 	}
 	return all.Subset(trainRows), all.Subset(heldRows), nil
+}
+
+// codedWithout returns all rows, with missing cells filled by what the rows that
+// are not held out say, and lists those.
+func (s *session) codedWithout(ctx context.Context, held []int) (all *engine.Rows, others []int, err error) {
+	set := s.coding.Set
+	all, others = s.rows, set.Complement(held)
+	if slices.ContainsFunc(set.Predictors, func(c data.Column) bool { return c.Gaps() > 0 }) {
+		all, err = engine.NewRows(ctx, s.coding.Refilled(others), set)
+	}
+	return all, others, err
 }
 
 // folds deals the rows for cross-validation, to fewer folds if there are too few rows or groups.

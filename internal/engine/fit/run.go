@@ -12,6 +12,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/memory"
 )
 
 // candidate is a network with the history of its training.
@@ -126,6 +127,7 @@ func (s *session) run(ctx context.Context, name string, c candidate, j engine.Jo
 	}
 	const refreshes = 12
 	j.Refresh, j.RefreshEvery = s.refresh, max(j.Steps/refreshes, 1)
+	memory.Tidy()
 	stored, keeper := s.journal.entry(s.prefix + name)
 	state, err := j.Run(ctx, stored, keeper)
 	if errors.Is(err, engine.ErrBadState) { // another version or processor took another turn before this run
@@ -201,5 +203,6 @@ func (s *session) walk(ctx context.Context, name string, c candidate, rows *engi
 }
 
 func (s *session) evaluate(ctx context.Context, c candidate, rows *engine.Rows) (engine.Losses, error) {
+	memory.Tidy()
 	return engine.Evaluate(ctx, c.net, rows, s.Workers)
 }

@@ -27,6 +27,9 @@ type contest struct {
 }
 
 func (s *session) selectModel(ctx context.Context) (*model.Model, error) {
+	if err := s.checkLoad(searchLoad); err != nil {
+		return nil, err
+	}
 	if folds := s.challengeFolds(); folds != nil {
 		return s.crossChallenge(ctx, folds)
 	}

@@ -128,19 +128,6 @@ func (s *session) findKept() error {
 	return nil
 }
 
-// checkSize refuses a network that would exhaust memory, which Go cannot survive.
-func (s *session) checkSize() error {
-	const mostWeights, mostUnits = 1e8, 1e5
-	weights, units, in := 0.0, 0.0, float64(s.rows.X.Cols)
-	for _, out := range append(slices.Clone(s.Hidden), s.rows.Y.Cols) {
-		weights, units, in = weights+in*float64(out), units+float64(out), float64(out)
-	}
-	if weights > mostWeights || units > mostUnits {
-		return fmt.Errorf("the network would have %.3g weights in %.3g units, above the limits of %g and %g; use smaller Hidden layers", weights, units, mostWeights, mostUnits)
-	}
-	return nil
-}
-
 // seed gives each named part of a procedure its own random numbers, so that the
 // order in which the parts run changes nothing.
 func (s *session) seed(name string) uint64 {

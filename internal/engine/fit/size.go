@@ -1,0 +1,65 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/memory"
+	"github.com/stonotes/stonotes/internal/number"
+)
+
+// load is what a procedure holds at one time, besides the coded rows.
+type load struct {
+	runs     int  // that could train side by side
+	networks int  // fitted and kept
+	copies   bool // each run has its own copy of the rows
+}
+
+// searchLoad is that of the search for a sparse network, whose cuts are refitted side by side.
+var searchLoad = load{runs: 12, networks: 32}
+
+// checkSize refuses a network of which even one run cannot fit in memory.
+func (s *session) checkSize() error { return s.checkLoad(load{runs: 1, networks: 1}) }
+
+func (s *session) checkLoad(l load) error {
+	weights, units, in := 0.0, 0.0, float64(s.rows.X.Cols)
+	for _, out := range append(slices.Clone(s.denseWidths()), s.rows.Y.Cols) {
+		weights, units, in = weights+in*float64(out), units+float64(out), float64(out)
+	}
+	// A run holds the weights, their gradient and their moments in float32, and
+	// again in float64 to store them. A block has seven matrices for each layer.
+	const perWeight, perUnit = 56, 7 * 256 * 4
+	network, rows := perWeight*weights+perUnit*units, s.rowBytes(units, l.copies)
+	runs := min(l.runs, s.Workers)
+	bytes, remedy := float64(runs)*(network+rows)+8*weights*float64(l.networks), "use smaller Hidden layers"
+	switch {
+	case rows < network:
+	case s.Trainer == model.IRO:
+		remedy = "use SGHMC, which keeps no latents, or fewer rows"
+	default:
+		remedy = "use fewer rows or predictors"
+	}
+	if runs > 1 {
+		remedy = "lower Workers, or " + remedy
+	}
+	if err := memory.Check(bytes, fmt.Sprintf("fitting %.3g weights to %s", weights, number.Count(s.rows.Len(), "row"))); err != nil {
+		return fmt.Errorf("%w; %s", err, remedy)
+	}
+	return nil
+}
+
+// rowBytes is the memory of a run that depends on the number of rows.
+func (s *session) rowBytes(units float64, copies bool) float64 {
+	n, p, outputs := float64(s.rows.Len()), float64(s.rows.X.Cols), float64(s.rows.Y.Cols)
+	bytes := 8 * n * (2 + outputs) // their order and their losses
+	if copies {
+		bytes += 4 * n * (p + outputs)
+	}
+	if s.Linear || s.Trainer == model.IRO {
+		// The convex solvers take float64 columns, and keep the covariances of as
+		// many inputs as a Lasso can select. Each unit has a value and an activation.
+		bytes += 8 * (n*p + p*min(p, n) + 2*n*units)
+	}
+	return bytes
+}

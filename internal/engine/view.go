@@ -1,0 +1,29 @@
+package engine
+
+import "github.com/stonotes/stonotes/internal/engine/vec"
+
+// View is Subset without a copy of the inputs, which stay in r. Its X holds only
+// the number of columns; a Job, Evaluate and Subset reach the rows through input.
+func (r *Rows) View(rows []int) *Rows {
+	rest := *r
+	rest.X = vec.Matrix{}
+	view := rest.Subset(rows)
+	view.X, view.whole, view.places = vec.Matrix{Cols: r.X.Cols}, r, rows
+	return view
+}
+
+// input returns the coded inputs of observation i.
+func (r *Rows) input(i int) []float32 {
+	if r.whole != nil {
+		return r.whole.input(r.places[i])
+	}
+	return r.X.Row(i)
+}
+
+// ownInputs returns X, or for a View a copy of the inputs.
+func (r *Rows) ownInputs() vec.Matrix {
+	if r.whole != nil {
+		return r.whole.Subset(r.places).X
+	}
+	return r.X
+}

@@ -8,12 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/data"
-	"github.com/stonotes/stonotes/internal/engine/linalg"
 	"github.com/stonotes/stonotes/internal/memory"
 )
 
@@ -35,7 +33,7 @@ type Eve struct {
 // unitFit is one unit's regression.
 type unitFit struct {
 	support   []int
-	precision []float64 // inverse of the centered cross-products of the support: the lower triangle, doubled off the diagonal
+	precision [][]float64 // H, the inverse of the support's centered cross-products, and rows of zeros up to wholeTiles
 	residual  float64
 }
 
@@ -76,12 +74,12 @@ func (e *Eve) chooseSupports(residual []float64) (cells float64) {
 		for j, variance := range variances {
 			if support := largest(l.Row(j), most); !slices.Equal(support, last) {
 				size := float64(len(support))
-				last, cells, widest = support, cells+size*(size+1)/2, max(widest, size)
+				last, cells, widest = support, cells+size*size, max(widest, size)
 			}
 			e.units[i] = append(e.units[i], unitFit{support: last, residual: variance})
 		}
 	}
-	return cells + 4*widest*widest // to invert one
+	return cells + 3*widest*widest // to invert one
 }
 
 // largest lists the non-zero weights, but only as many of the largest as least
@@ -92,7 +90,7 @@ func largest(w []float64, most int) []int {
 	return slices.Sorted(slices.Values(support[:min(len(support), most)]))
 }
 
-func (m Moments) precision(ctx context.Context, support []int, rows int) ([]float64, error) {
+func (m Moments) precision(ctx context.Context, support []int, rows int) ([][]float64, error) {
 	if len(support) == 0 {
 		return nil, nil
 	}
@@ -107,97 +105,9 @@ func (m Moments) precision(ctx context.Context, support []int, rows int) ([]floa
 	if err := cmp.Or(ctx.Err(), invert(gram)); err != nil {
 		return nil, err
 	}
-	lower := make([]float64, 0, len(support)*(len(support)+1)/2)
+	precision := newColumns(wholeTiles(len(support)), len(support))
 	for a := range support {
-		for b := range a {
-			lower = append(lower, 2*gram.At(a, b))
-		}
-		lower = append(lower, gram.At(a, a))
+		mat.Row(precision[a], a, gram)
 	}
-	return lower, nil
-}
-
-// layerSigma is the working memory for one layer's Σ.
-type layerSigma struct {
-	weights  [][]float64 // a row for each unit, as in the next two
-	mixed    [][]float64 // the weights times the covariance of the inputs
-	sigma    [][]float64
-	centered []float64 // the inputs less their means
-	picked   []float64 // those of one unit's support
-}
-
-func newSigmas(n *Network) []layerSigma {
-	layers := make([]layerSigma, len(n.Layers))
-	for i, l := range n.Layers {
-		units := len(l.B)
-		layers[i] = layerSigma{mixed: newColumns(units, l.In), sigma: newColumns(units, units), centered: make([]float64, l.In), picked: make([]float64, l.In)}
-		for j := range units {
-			layers[i].weights = append(layers[i].weights, l.Row(j))
-		}
-	}
-	return layers
-}
-
-// Variance returns the diagonal of the output's Σ at the row that p last took forward.
-func (e *Eve) Variance(p *Pass) []float64 { return e.VarianceGiven(p, nil) }
-
-// VarianceGiven is Variance for inputs that have the given covariance, or are fixed if it is nil.
-func (e *Eve) VarianceGiven(p *Pass, inputs *mat.Dense) []float64 {
-	layers := e.scratch.Get().(*[]layerSigma)
-	defer e.scratch.Put(layers)
-	var below [][]float64
-	for k := 0; inputs != nil && k < e.net.Layers[0].In; k++ {
-		below = append(below, inputs.RawRowView(k))
-	}
-	for i, l := range *layers {
-		l.propagate(below)
-		floats.SubTo(l.centered, p.in[i], e.moments[i].Mean)
-		for j, unit := range e.units[i] {
-			l.sigma[j][j] += unit.residual * (1/float64(e.rows) + unit.leverage(l.centered, below, l.picked))
-		}
-		if below = l.sigma; i < e.net.Depth() {
-			for j, row := range below {
-				floats.Scale(p.slope[i][j], linalg.MulTo(row, row, p.slope[i]))
-			}
-		}
-	}
-	diagonal := make([]float64, len(below))
-	for j, row := range below {
-		diagonal[j] = row[j]
-	}
-	return diagonal
-}
-
-// propagate sets sigma to WVWᵀ, where v is the covariance of the inputs or nil.
-func (l layerSigma) propagate(v [][]float64) {
-	for _, row := range l.sigma {
-		clear(row)
-	}
-	if v == nil {
-		return
-	}
-	for _, row := range l.mixed {
-		clear(row)
-	}
-	linalg.AddDots(l.mixed, l.weights, v)
-	linalg.AddDots(l.sigma, l.mixed, l.weights)
-}
-
-// leverage is the mean of (u−ū)ᵀH(u−ū) when u has the covariance v, which may be nil.
-func (f unitFit) leverage(centered []float64, v [][]float64, picked []float64) float64 {
-	sum := 0.0
-	for a, k := range f.support {
-		picked[a] = centered[k]
-	}
-	for a, k := range f.support {
-		h := lowerRow(f.precision, a)
-		sum += picked[a] * linalg.Dot(h, picked[:a+1])
-		if v != nil {
-			row := v[k]
-			for b, l := range f.support[:a+1] {
-				sum += h[b] * row[l]
-			}
-		}
-	}
-	return max(sum, 0)
+	return precision, nil
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -39,14 +40,17 @@ func NewRows(ctx context.Context, c *data.Coding, s *data.Set) (*Rows, error) {
 		return nil, err
 	}
 	r := &Rows{X: vec.NewMatrix(len(rows), data.Width(c.Inputs)), Y: vec.NewMatrix(len(rows), data.Width(c.Outputs)), Class: c.Class()}
-	x, y := make([]float64, r.X.Cols), make([]float64, r.Y.Cols)
+	const strip = 16
+	x, y := make([]float64, min(strip, len(rows))*r.X.Cols), make([]float64, r.Y.Cols)
 	for i, row := range rows {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+		if i%strip == 0 {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			m.EncodeInputs(x, rows[i:min(i+strip, len(rows))]...)
 		}
-		m.EncodeInputs(x, row)
 		m.EncodeOutputs(y, row)
-		narrow(r.X.Row(i), x)
+		narrow(r.X.Row(i), x[i%strip*r.X.Cols:][:r.X.Cols])
 		narrow(r.Y.Row(i), y)
 	}
 	r.Weights = pickWeights(s.Weights, rows)
@@ -58,7 +62,10 @@ func NewRows(ctx context.Context, c *data.Coding, s *data.Set) (*Rows, error) {
 func narrow(to []float32, from []float64) {
 	const most = 1e9
 	for k, v := range from {
-		to[k] = float32(max(-most, min(v, most)))
+		if math.Abs(v) > most {
+			v = math.Copysign(most, v)
+		}
+		to[k] = float32(v)
 	}
 }
 

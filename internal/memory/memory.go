@@ -48,12 +48,12 @@ func format(bytes float64) string {
 	return fmt.Sprintf("%.1f GB", bytes/1e9)
 }
 
-// Tidy collects the garbage if that has grown to a tenth of a large heap. Left to
+// Tidy collects the garbage if that has grown to a twentieth of a large heap. Left to
 // itself Go waits until the heap has doubled, so that long work on a large table
 // would take twice the table's memory. Call it between the stages of such work.
 func Tidy() {
 	live := read(heapLive)
-	if grown := read(heapObjects) - live; grown > max(negligible/2, live/10) && live > negligible && read(collectorPercent) < math.MaxInt32 {
+	if grown := read(heapObjects) - live; grown > max(negligible/2, live/20) && live > negligible && read(collectorPercent) < math.MaxInt32 {
 		runtime.GC()
 	}
 }

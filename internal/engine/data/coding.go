@@ -59,8 +59,8 @@ func (c *Coding) Class() bool { return len(c.Classes) > 0 }
 // Width counts the coded columns of the variables.
 func Width(variables []Variable) int {
 	width := 0
-	for _, v := range variables {
-		width += len(v.Center)
+	for j := range variables {
+		width += len(variables[j].Center)
 	}
 	return width
 }

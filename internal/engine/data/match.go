@@ -174,15 +174,20 @@ func parse(label string) (float64, bool) {
 	return value, err == nil && !math.IsInf(value, 0) && !math.IsNaN(value)
 }
 
-// EncodeInputs codes the predictors of a usable row into x.
-func (m *Matched) EncodeInputs(x []float64, row int) {
+// EncodeInputs codes the predictors of usable rows into x, one row after another.
+// Neighboring rows share the cache, so a few dozen at a time are much faster than one.
+func (m *Matched) EncodeInputs(x []float64, rows ...int) {
+	width, first := Width(m.Inputs), 0
 	for j := range m.Inputs {
-		v, value := &m.Inputs[j], m.inputs[j].Values[row]
-		if math.IsNaN(value) {
-			value = v.Fill
+		v, values := &m.Inputs[j], m.inputs[j].Values
+		for i, row := range rows {
+			value := values[row]
+			if math.IsNaN(value) {
+				value = v.Fill
+			}
+			v.encode(x[i*width+first:], value)
 		}
-		v.encode(x, value)
-		x = x[len(v.Center):]
+		first += len(v.Center)
 	}
 }
 

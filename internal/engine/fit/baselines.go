@@ -34,7 +34,7 @@ func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 	if s.held == nil {
 		return s.trainOnce(ctx, hidden, 0.1*s.unit())
 	}
-	if err := s.checkLoad(load{runs: 2, networks: len(s.denseGrid()) + 2}); err != nil {
+	if err := s.checkLoad(load{runs: 2, networks: len(s.denseGrid()) + 2, dense: true}); err != nil {
 		return nil, err
 	}
 	s.task.Stage("", int64((len(s.denseGrid())+1)*s.denseSteps()))

@@ -14,17 +14,22 @@ type load struct {
 	runs     int  // that could train side by side
 	networks int  // fitted and kept
 	copies   bool // each run has its own copy of the rows
+	dense    bool // some runs are of the dense network's widths
 }
 
-// searchLoad is that of the search for a sparse network, whose cuts are refitted side by side.
-var searchLoad = load{runs: 12, networks: 32}
+// searchLoad is that of Select, whose cuts of the sparse network are refitted side by side.
+var searchLoad = load{runs: 12, networks: 32, dense: true}
 
 // checkSize refuses a network of which even one run cannot fit in memory.
 func (s *session) checkSize() error { return s.checkLoad(load{runs: 1, networks: 1}) }
 
 func (s *session) checkLoad(l load) error {
+	hidden := s.sparseWidths()
+	if l.dense {
+		hidden = s.denseWidths()
+	}
 	weights, units, in := 0.0, 0.0, float64(s.rows.X.Cols)
-	for _, out := range append(slices.Clone(s.denseWidths()), s.rows.Y.Cols) {
+	for _, out := range append(slices.Clone(hidden), s.rows.Y.Cols) {
 		weights, units, in = weights+in*float64(out), units+float64(out), float64(out)
 	}
 	// A run holds the weights, their gradient and their moments in float32, and

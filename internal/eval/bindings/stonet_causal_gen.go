@@ -23,9 +23,10 @@ func init() {
 				"Target":    reflect.TypeFor[p.Target](),
 			},
 			funcs: map[string]any{
-				"AIPW": p.AIPW,
-				"ATE":  p.ATE,
-				"Load": p.Load,
+				"AIPW":    p.AIPW,
+				"ATE":     p.ATE,
+				"Compare": p.Compare,
+				"Load":    p.Load,
 			},
 			consts: map[string]any{
 				"ARBE":               p.ARBE,

@@ -263,6 +263,7 @@ func TestGeneratedProductsFlushDenormals(t *testing.T) {
 		if active == &portable {
 			t.Skip("Go code cannot set the processor's mode")
 		}
+		skipUnlessDenormalsAreSlow(t)
 		for _, f := range methods {
 			c, a, b := f.operands(shape{2, 40, 3}, NewMatrix)
 			Fill(a.Data, 1e-40)

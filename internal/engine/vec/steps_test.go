@@ -90,6 +90,7 @@ func TestAdamPassesNaNOn(t *testing.T) {
 // for ever.
 func TestAdamMomentsDecayToZero(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
+		skipUnlessDenormalsAreSlow(t)
 		const n = 19
 		zeros := make([]float32, n)
 		w, m, v := make([]float32, n), slices.Repeat([]float32{1e-3}, n), slices.Repeat([]float32{1e-3}, n)

@@ -2,10 +2,10 @@
 // products, element-wise functions, the sampler's and the optimizer's steps,
 // and normal draws.
 //
-// Every kernel has a portable version in Go and, on amd64, versions for AVX2
-// and AVX-512 that the program in the folder gen writes. The fastest set that
-// the processor can run is chosen at start-up. Within one set, results repeat
-// bit for bit; between sets they differ by rounding.
+// Every kernel has a portable version in Go, and versions for AVX2, AVX-512 and
+// NEON that the program in the folder gen writes. The fastest set that the
+// processor can run is chosen at start-up. Within one set, results repeat bit for
+// bit; between sets they differ by rounding.
 //
 // Denormal numbers are slow on many processors, so a value below about 1e-38
 // may be read or written as zero.
@@ -58,8 +58,8 @@ var active = func() *kernelSet {
 	return set
 }()
 
-// KernelSet names the kernels in use: "avx512", "avx2" or "portable". The
-// environment variable STONOTES_KERNELS forces one. If it names a set that the
+// KernelSet names the kernels in use: "avx512", "avx2", "neon" or "portable".
+// The environment variable STONOTES_KERNELS forces one. If it names a set that the
 // processor cannot run, the best one is used after a warning on standard error.
 func KernelSet() string { return active.name }
 

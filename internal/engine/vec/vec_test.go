@@ -31,6 +31,12 @@ func eachSet(t *testing.T, test func(t *testing.T)) {
 	}
 }
 
+func skipUnlessDenormalsAreSlow(t *testing.T) {
+	if active.name == "neon" {
+		t.Skip("arm64 computes with denormals in hardware, so these kernels do not flush them")
+	}
+}
+
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
 // randomize fills x with values between -1 and 1.

@@ -52,7 +52,11 @@ func (e doubles) byteStep(name string) reg.Register {
 
 func (e doubles) broadcast(from operand.Mem) vector {
 	v := e.vector()
-	e.VBROADCASTSD(from, v)
+	if e.isa == neon {
+		e.VMOVDDUP(from, v)
+	} else {
+		e.VBROADCASTSD(from, v)
+	}
 	return v
 }
 
@@ -80,6 +84,8 @@ func (e doubles) subProduct(sum, a, b vector) vector {
 func (e doubles) totals(a, b vector) reg.Register {
 	v, upper := e.add(e.interleavePairs(a, b)), e.vector()
 	switch e.isa {
+	case neon:
+		return v
 	case avx512:
 		e.VEXTRACTF64X4(operand.U8(1), v, upper.AsY())
 		e.VADDPD(upper.AsY(), v.AsY(), v.AsY())

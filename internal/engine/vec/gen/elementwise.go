@@ -47,14 +47,17 @@ func (e *emitter) tanhSlope(g, u vector) vector { return e.mul(g, e.subProduct(e
 
 func (e *emitter) sum() {
 	x, n := e.base("x"), e.length("x")
-	sums := []vector{e.zero(), e.zero(), e.zero(), e.zero()}
+	sums := e.zeros(1, max(4, 32/e.lanes))[0] // fewer than 32 partial sums would round too much
 	e.consume(n, len(sums)*e.lanes, func() {
 		for i, sum := range sums {
 			e.VADDPS(at(x, i*e.lanes), sum, sum)
 		}
 		e.ADDQ(operand.U32(len(sums)*e.lanes*floatSize), x)
 	})
-	total := e.add(e.add(sums[0], sums[1]), e.add(sums[2], sums[3]))
+	for len(sums) > 1 {
+		sums = append(sums[2:], e.add(sums[0], sums[1]))
+	}
+	total := sums[0]
 	e.each(n, func(c cursor) { e.VADDPS(c.load(x), total, total) })
 	four, moved := e.foldToFour(total), e.XMM()
 	e.VMOVHLPS(four, four, moved)

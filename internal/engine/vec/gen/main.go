@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
 )
@@ -29,10 +30,11 @@ type isa struct {
 var (
 	avx2   = isa{name: "AVX2", id: "avx2", lanes: 8, accumulators: 12, tileVectors: 2, dotRows: 2, chains: 2}
 	avx512 = isa{name: "AVX512", id: "avx512", lanes: 16, accumulators: 24, tileVectors: 4, dotRows: 4, chains: 4}
+	neon   = isa{name: "NEON", id: "neon", lanes: 4, accumulators: 24, tileVectors: 4, dotRows: 4, chains: 4}
 )
 
 func main() {
-	for _, set := range []isa{avx2, avx512} {
+	for _, set := range []isa{avx2, avx512, neon} {
 		if err := errors.Join(generate(set, "vec", float32Kernels), generate(set, "linalg", float64Kernels)); err != nil {
 			log.Fatalf("gen: %s: %v", set.id, err)
 		}
@@ -61,16 +63,13 @@ func generate(set isa, pkg string, kernels func(*emitter)) error {
 	if err != nil {
 		return err
 	}
-	if err := pass.Compile.Execute(file); err != nil {
-		return err
+	config, architecture, assemble := printer.Config{Name: "gen", Pkg: pkg}, "amd64", e.assembleAMD64
+	if set == neon {
+		architecture, assemble = "arm64", e.assembleARM64
 	}
-	config := printer.Config{Name: "gen", Pkg: pkg}
-	assembly, err := printer.NewGoAsm(config).Print(file)
+	assembly, err := assemble(file, config)
 	if err != nil {
 		return err
-	}
-	if set == avx2 && beyondAVX2.Match(assembly) {
-		return errors.New("a kernel needs more than sixteen vector registers")
 	}
 	source, err := printer.NewStubs(config).Print(file)
 	if err != nil {
@@ -80,6 +79,17 @@ func generate(set isa, pkg string, kernels func(*emitter)) error {
 	if err != nil {
 		return err
 	}
-	base := filepath.Join("..", "..", pkg, set.id+"_amd64")
+	base := filepath.Join("..", "..", pkg, set.id+"_"+architecture)
 	return errors.Join(os.WriteFile(base+".s", assembly, 0o644), os.WriteFile(base+".go", source, 0o644))
+}
+
+func (e *emitter) assembleAMD64(file *ir.File, config printer.Config) ([]byte, error) {
+	if err := pass.Compile.Execute(file); err != nil {
+		return nil, err
+	}
+	assembly, err := printer.NewGoAsm(config).Print(file)
+	if e.isa == avx2 && beyondAVX2.Match(assembly) {
+		return nil, errors.New("a kernel needs more than sixteen vector registers")
+	}
+	return assembly, err
 }

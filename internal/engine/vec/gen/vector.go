@@ -18,14 +18,20 @@ type mask = reg.Register
 const signBit = 1 << 31
 
 func (e *emitter) vector() vector {
-	if e.isa == avx512 {
+	switch e.isa {
+	case avx512:
 		return e.ZMM()
+	case neon:
+		return e.XMM()
 	}
 	return e.YMM()
 }
 
-// firstLanes returns a mask of the first n lanes.
+// firstLanes returns a mask of the first n lanes, which must be some but not all.
 func (e *emitter) firstLanes(n reg.Register) mask {
+	if e.isa == neon { // which has no masks, and branches on the count
+		return e.copyOf(n)
+	}
 	count := e.vector()
 	e.VMOVQ(n, count.AsX())
 	e.VPBROADCASTD(count.AsX(), count)
@@ -45,6 +51,8 @@ func (e *emitter) load(from operand.Mem, m mask) vector {
 		e.VMOVUPS(from, v)
 	case e.isa == avx512:
 		e.VMOVUPS_Z(from, m, v)
+	case e.isa == neon:
+		e.moveFirst("LOADFIRST", from, m, v)
 	default:
 		e.VMASKMOVPS(from, m, v)
 	}
@@ -57,6 +65,8 @@ func (e *emitter) store(to operand.Mem, v vector, m mask) {
 		e.VMOVUPS(v, to)
 	case e.isa == avx512:
 		e.VMOVUPS(v, m, to)
+	case e.isa == neon:
+		e.moveFirst("STOREFIRST", v, m, to)
 	default:
 		e.VMASKMOVPS(v, m, to)
 	}
@@ -133,7 +143,11 @@ func (e *emitter) polynomial(x vector, coefficients ...float32) vector {
 	last := len(coefficients) - 1
 	sum := e.constant(coefficients[last])
 	for _, c := range slices.Backward(coefficients[:last]) {
-		e.VFMADD213PS(e.kept(c), x, sum)
+		if e.isa == neon { // whose multiply-add can only overwrite the addend
+			sum = e.addProduct(e.constant(c), sum, x)
+		} else {
+			e.VFMADD213PS(e.kept(c), x, sum)
+		}
 	}
 	return sum
 }
@@ -161,6 +175,9 @@ func (e *emitter) interleavePairs(a, b vector) (low, high vector) {
 
 // foldToFour adds up v's groups of four lanes in place and returns the sum.
 func (e *emitter) foldToFour(v vector) reg.Register {
+	if e.isa == neon {
+		return v
+	}
 	upper := e.vector()
 	if e.isa == avx512 {
 		e.VEXTRACTF32X8(operand.U8(1), v, upper.AsY())

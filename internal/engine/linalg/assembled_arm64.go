@@ -1,0 +1,3 @@
+package linalg
+
+var assembled = []*kernelSet{&neon}

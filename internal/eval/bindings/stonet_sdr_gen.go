@@ -3,11 +3,44 @@
 package bindings
 
 import (
+	"reflect"
+
 	p "github.com/stonotes/stonotes/stonet/sdr"
 )
 
 func init() {
 	register("github.com/stonotes/stonotes/stonet/sdr", "sdr", true, func() symbols {
-		return symbols{}
+		return symbols{
+			types: map[string]reflect.Type{
+				"CompareConfig":      reflect.TypeFor[p.CompareConfig](),
+				"Comparison":         reflect.TypeFor[p.Comparison](),
+				"Config":             reflect.TypeFor[p.Config](),
+				"DimChoice":          reflect.TypeFor[p.DimChoice](),
+				"Independence":       reflect.TypeFor[p.Independence](),
+				"IndependenceConfig": reflect.TypeFor[p.IndependenceConfig](),
+				"Method":             reflect.TypeFor[p.Method](),
+				"Model":              reflect.TypeFor[p.Model](),
+			},
+			funcs: map[string]any{
+				"ChooseDim":           p.ChooseDim,
+				"Compare":             p.Compare,
+				"DistanceCorrelation": p.DistanceCorrelation,
+				"Fit":                 p.Fit,
+				"IndependenceTest":    p.IndependenceTest,
+				"Load":                p.Load,
+			},
+			consts: map[string]any{
+				"Autoencoder": p.Autoencoder,
+				"Bottleneck":  p.Bottleneck,
+				"GSAVE":       p.GSAVE,
+				"GSIR":        p.GSIR,
+				"KDR":         p.KDR,
+				"LSMIE":       p.LSMIE,
+				"PCA":         p.PCA,
+				"SAVE":        p.SAVE,
+				"SIR":         p.SIR,
+				"StoNet":      p.StoNet,
+			},
+		}
 	})
 }

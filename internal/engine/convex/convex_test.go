@@ -142,6 +142,19 @@ func TestLassoIsExactOnNearlyCollinearInputs(t *testing.T) {
 	}
 }
 
+func TestDenseLassoNeedsFewSweeps(t *testing.T) {
+	columns, y := problem(300, 22)
+	columns = columns[:20] // without the copy, so that there is an inverse
+	d, w := design(columns), make([]float64, len(columns))
+	for _, p := range []Penalty{{Lasso: 0.001}, {Lasso: 0.02}, {Lasso: 0.01, Ridge: 0.1}} {
+		b, converged, err := d.Lasso(t.Context(), y, w, p, Stop{Tolerance: 1e-9, Iterations: 9})
+		if err != nil || !converged {
+			t.Fatalf("%v: converged = %v, err = %v", p, converged, err)
+		}
+		checkOptimal(t, columns, floats.SubTo(make([]float64, len(y)), y, scores(columns, w, b)), w, p)
+	}
+}
+
 func TestCovariancesDoNotDependOnTheOrderOfAsking(t *testing.T) {
 	columns, _ := problem(30, 55)
 	for _, weights := range [][]float64{nil, slices.Repeat([]float64{0.3, 1.7}, 15)} {

@@ -58,7 +58,10 @@ func (d *Design) Solve(ctx context.Context, y Target, w []float64, p Penalty, st
 // other input violates the optimality conditions.
 func (d *Design) descend(ctx context.Context, cross, w []float64, free []int, p Penalty, stop Stop) bool {
 	q := quadratic{rows: d.covariance, w: w, slope: slices.Clone(cross), lassos: p.lassos(len(w)), ridge: p.Ridge, sweeps: stop.Iterations}
-	working, waiting := make([]int, 0, len(free)), free[:0]
+	if !p.KeepZeros && len(free) < min(d.rows, mostInverted) {
+		q.shared = func(support int) ([]int, [][]float64) { return free, d.inverseFor(ctx, free, support, p.Ridge) }
+	}
+	working, waiting := make([]int, 0, len(free)), make([]int, 0, len(free))
 	for _, k := range free {
 		if w[k] != 0 {
 			working = append(working, k)
@@ -110,51 +113,4 @@ func mostViolated(waiting *[]int, most int, violation func(int) float64) []int {
 		taken, *waiting = taken[:most], append(*waiting, taken[most:]...)
 	}
 	return taken
-}
-
-// normalEquations is the factored covariance matrix of some inputs.
-type normalEquations struct {
-	inputs []int
-	ridge  float64
-	*linalg.Cholesky
-}
-
-// leastSquares solves the normal equations directly, and reports whether it could.
-func (d *Design) leastSquares(ctx context.Context, cross, w []float64, free []int, ridge float64) bool {
-	if len(free) == 0 {
-		return true
-	}
-	equations, err := d.normalEquations(ctx, free, ridge)
-	if err != nil {
-		return false
-	}
-	target := make([]float64, len(free))
-	for a, k := range free {
-		target[a] = cross[k]
-	}
-	for a, weight := range equations.SolveVec(target) {
-		w[free[a]] = weight
-	}
-	return true
-}
-
-// normalEquations keeps its last result, which the units of a dense layer share.
-func (d *Design) normalEquations(ctx context.Context, inputs []int, ridge float64) (*normalEquations, error) {
-	d.factorLock.Lock()
-	last := d.factor
-	d.factorLock.Unlock()
-	if last != nil && last.ridge == ridge && slices.Equal(last.inputs, inputs) {
-		return last, nil
-	}
-	if err := d.cover(ctx, inputs); err != nil {
-		return nil, err
-	}
-	factor, err := factorize(ctx, d.covariance, inputs, ridge, d.Workers)
-	if err != nil {
-		return nil, err
-	}
-	d.factorLock.Lock()
-	defer d.factorLock.Unlock()
-	d.factor = &normalEquations{slices.Clone(inputs), ridge, factor}
-	return d.factor, nil
 }

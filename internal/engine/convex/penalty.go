@@ -22,7 +22,7 @@ func (p Penalty) lassos(inputs int) []float64 {
 // saturated unit, says nothing and has its weight cleared.
 func (d *Design) free(w []float64, p Penalty) []int {
 	const constant = 1e-12
-	var free []int
+	free := make([]int, 0, len(w))
 	for k := range w {
 		if d.variance[k] < constant {
 			w[k] = 0

@@ -3,9 +3,9 @@ package convex
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/internal/engine/linalg"
 )
@@ -18,6 +18,10 @@ type quadratic struct {
 	lassos []float64
 	ridge  float64
 	sweeps int // that may still be spent
+
+	// shared, if not nil, may offer the inverse of H plus the ridge, on some inputs
+	// that include all moving ones, for a support of the given size.
+	shared func(support int) (inputs []int, inverse [][]float64)
 }
 
 // minimize moves the given weights, and reports whether they met the tolerance.
@@ -30,11 +34,39 @@ func (q *quadratic) minimize(ctx context.Context, moving []int, tolerance float6
 		if !(q.sweep(moving) > tolerance) {
 			return true
 		}
-		if done%patience == 0 {
-			q.jump(ctx, moving)
+		if !q.jumpByInverse(ctx, moving) && done%patience == 0 {
+			q.jumpByFactor(ctx, moving)
 		}
 	}
 	return false
+}
+
+// jumpByInverse costs about one sweep, and reports whether an inverse was on offer.
+func (q *quadratic) jumpByInverse(ctx context.Context, moving []int) bool {
+	if q.shared == nil {
+		return false
+	}
+	support := 0
+	for _, k := range moving {
+		if q.w[k] != 0 {
+			support++
+		}
+	}
+	inputs, inverse := q.shared(support)
+	if inverse != nil {
+		q.jump(ctx, inputs, &byInverse{inverse: inverse})
+	}
+	return inverse != nil
+}
+
+func (q *quadratic) jumpByFactor(ctx context.Context, moving []int) {
+	support := slices.DeleteFunc(slices.Clone(moving), func(k int) bool { return q.w[k] == 0 })
+	if len(support) == 0 {
+		return
+	}
+	if factor, err := factorize(ctx, q.rows, support, q.ridge, 1); err == nil { // or else the sweeps go on
+		q.jump(ctx, support, factor)
+	}
 }
 
 // sweep minimizes over each weight in turn, and returns the worst violation that it met.
@@ -58,25 +90,18 @@ func (q *quadratic) set(k int, weight float64) {
 // jump goes to the minimum among weights of the present signs, by an active-set
 // method (Osborne, Presnell and Turlach, 2000): it heads for the solution of the
 // linear equations, and drops each weight that reaches zero on the way.
-func (q *quadratic) jump(ctx context.Context, moving []int) {
-	var support []int
-	var w, pull []float64
-	for _, k := range moving {
-		if q.w[k] != 0 {
-			support, w = append(support, k), append(w, q.w[k])
-			pull = append(pull, q.slope[k]-q.ridge*q.w[k]-math.Copysign(q.lassos[k], q.w[k]))
+func (q *quadratic) jump(ctx context.Context, inputs []int, e equations) {
+	w, pull := make([]float64, len(inputs)), make([]float64, len(inputs))
+	for a, k := range inputs {
+		if w[a] = q.w[k]; w[a] == 0 {
+			e.Isolate(a)
+		} else {
+			pull[a] = q.slope[k] - q.ridge*w[a] - math.Copysign(q.lassos[k], w[a])
 		}
 	}
-	if len(support) == 0 {
-		return
-	}
-	factor, err := factorize(ctx, q.rows, support, q.ridge, 1)
-	if err != nil {
-		return // the sweeps go on
-	}
 	for ctx.Err() == nil {
-		step, share, blocked := factor.SolveVec(pull), 1.0, -1
-		for a, k := range support {
+		step, share, blocked := e.SolveVec(pull), 1.0, -1
+		for a, k := range inputs {
 			if q.lassos[k] > 0 && w[a]*step[a] < 0 && -w[a]/step[a] < share {
 				share, blocked = -w[a]/step[a], a
 			}
@@ -87,26 +112,9 @@ func (q *quadratic) jump(ctx context.Context, moving []int) {
 		}
 		floats.Scale(1-share, pull)
 		w[blocked], pull[blocked] = 0, 0
-		factor.Isolate(blocked)
+		e.Isolate(blocked)
 	}
-	for a, k := range support {
+	for a, k := range inputs {
 		q.set(k, w[a])
 	}
-}
-
-// Jitter is the share by which variances are raised before a covariance matrix
-// is factored, so that collinear inputs share their weight.
-const Jitter = 1e-10
-
-// factorize takes the given rows of a symmetric matrix, and the same columns.
-func factorize(ctx context.Context, rows [][]float64, which []int, ridge float64, workers int) (*linalg.Cholesky, error) {
-	n := len(which)
-	upper := make([]float64, n*n)
-	for a, k := range which {
-		for b := a; b < n; b++ {
-			upper[a*n+b] = rows[k][which[b]]
-		}
-		upper[a*n+a] *= 1 + Jitter
-	}
-	return linalg.NewCholesky(ctx, mat.NewSymDense(n, upper), ridge, workers)
 }

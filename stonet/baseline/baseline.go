@@ -28,6 +28,10 @@ type DNNConfig struct {
 	Checkpoint    string
 	Seed          uint64
 	Workers       int
+
+	// EarlyStop holds out a fifth of the rows, and keeps the network of the epoch at
+	// which it predicts them best. Epochs is then a limit, and a zero Penalty means none.
+	EarlyStop bool
 }
 
 // DNN trains an ordinary network by back-propagation and proximal Adam: the
@@ -39,6 +43,9 @@ func DNN(ctx context.Context, d *stonet.Data, cfg DNNConfig) (*stonet.Model, err
 	r.Epochs, r.Batch, r.Rate, r.Checkpoint = cfg.Epochs, cfg.Batch, cfg.Rate, cfg.Checkpoint
 	if cfg.Monitor != nil {
 		r.Monitor = data.Open((*data.Handle)(cfg.Monitor))
+	}
+	if cfg.EarlyStop {
+		return seal(fit.EarlyStopped(ctx, r))
 	}
 	return seal(fit.DNN(ctx, r))
 }
@@ -66,6 +73,26 @@ func Lasso(ctx context.Context, d *stonet.Data, cfg LassoConfig) (*stonet.Model,
 	r := request(d, cfg.Penalty, cfg.Missing, cfg.Seed, cfg.Workers)
 	r.Keep = cfg.Keep
 	return seal(fit.Lasso(ctx, r, cmp.Or(cfg.Folds, 10), cfg.OneSE))
+}
+
+// RidgeConfig controls Ridge. The zero value is valid. Fields without a comment
+// mean what they do in stonet.Config.
+type RidgeConfig struct {
+	Lambda  float64 // 0 takes the λ of least leave-one-out error; for none, use Lasso with NoPenalty
+	Missing stonet.Missing
+	Seed    uint64 // changes nothing, as no random numbers are drawn
+	Workers int
+}
+
+// Ridge fits the ridge regression of Hoerl and Kennard (1970), minimizing
+//
+//	‖y − b − Xw‖²/2n + λ‖w‖²/2
+//
+// with X and y standardized. On a network's features it refits the last layer.
+// Its intervals take their variance and quantile from the leave-one-out errors,
+// which assume independent rows, so data with groups are refused, as are classes.
+func Ridge(ctx context.Context, d *stonet.Data, cfg RidgeConfig) (*stonet.Model, error) {
+	return seal(fit.Ridge(ctx, request(d, stonet.Penalty{}, cfg.Missing, cfg.Seed, cfg.Workers), cfg.Lambda))
 }
 
 func request(d *stonet.Data, p stonet.Penalty, missing stonet.Missing, seed uint64, workers int) fit.Request {

@@ -14,10 +14,12 @@ func init() {
 			types: map[string]reflect.Type{
 				"DNNConfig":   reflect.TypeFor[p.DNNConfig](),
 				"LassoConfig": reflect.TypeFor[p.LassoConfig](),
+				"RidgeConfig": reflect.TypeFor[p.RidgeConfig](),
 			},
 			funcs: map[string]any{
 				"DNN":   p.DNN,
 				"Lasso": p.Lasso,
+				"Ridge": p.Ridge,
 			},
 		}
 	})

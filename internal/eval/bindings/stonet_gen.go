@@ -49,6 +49,7 @@ func init() {
 				"Structure":       reflect.TypeFor[p.Structure](),
 				"Study":           reflect.TypeFor[p.Study](),
 				"Summary":         reflect.TypeFor[p.Summary](),
+				"TTest":           reflect.TypeFor[p.TTest](),
 				"Trace":           reflect.TypeFor[p.Trace](),
 				"Trainer":         reflect.TypeFor[p.Trainer](),
 			},

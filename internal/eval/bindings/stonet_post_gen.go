@@ -3,11 +3,40 @@
 package bindings
 
 import (
+	"reflect"
+
 	p "github.com/stonotes/stonotes/stonet/post"
 )
 
 func init() {
 	register("github.com/stonotes/stonotes/stonet/post", "post", true, func() symbols {
-		return symbols{}
+		return symbols{
+			types: map[string]reflect.Type{
+				"BaselineConfig": reflect.TypeFor[p.BaselineConfig](),
+				"Bin":            reflect.TypeFor[p.Bin](),
+				"Calibration":    reflect.TypeFor[p.Calibration](),
+				"Config":         reflect.TypeFor[p.Config](),
+				"Definition":     reflect.TypeFor[p.Definition](),
+				"MeasureConfig":  reflect.TypeFor[p.MeasureConfig](),
+				"Model":          reflect.TypeFor[p.Model](),
+				"Scaling":        reflect.TypeFor[p.Scaling](),
+			},
+			funcs: map[string]any{
+				"Baseline":      p.Baseline,
+				"Features":      p.Features,
+				"Fit":           p.Fit,
+				"Load":          p.Load,
+				"Measure":       p.Measure,
+				"MeasureMatrix": p.MeasureMatrix,
+			},
+			consts: map[string]any{
+				"MatrixScaling":      p.MatrixScaling,
+				"NoScaling":          p.NoScaling,
+				"PositiveClass":      p.PositiveClass,
+				"TemperatureForECE":  p.TemperatureForECE,
+				"TemperatureScaling": p.TemperatureScaling,
+				"TopLabel":           p.TopLabel,
+			},
+		}
 	})
 }

@@ -35,6 +35,7 @@ func init() {
 				"Network":       p.Network,
 				"Overlap":       p.Overlap,
 				"Reduction":     p.Reduction,
+				"Reliability":   p.Reliability,
 				"Scatter":       p.Scatter,
 				"SelectionPath": p.SelectionPath,
 				"SignedPath":    p.SignedPath,

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // steady pretends to take the given time and to reach the given loss.
@@ -79,5 +81,20 @@ func TestBadFlags(t *testing.T) {
 		if _, err := parse(strings.Fields(args)); err == nil {
 			t.Errorf("%s was accepted", args)
 		}
+	}
+}
+
+var sink []byte
+
+func TestPeakMemorySeesWhatWasFreedAgain(t *testing.T) {
+	peak, err := peakMemory(func() error {
+		sink = make([]byte, 50e6)
+		time.Sleep(100 * time.Millisecond)
+		sink = nil
+		runtime.GC()
+		return nil
+	})
+	if err != nil || peak < 45e6 || peak > 65e6 {
+		t.Errorf("got %v bytes, %v; want 50 MB", peak, err)
 	}
 }

@@ -22,7 +22,7 @@ var growths = []growth{
 		return err
 	}},
 	{"growth/fit", "Default `Fit`, `Predict` and `Intervals`", 20, tenfold, 1, fitAndUse},
-	{"growth/year", "The same, at the size of Year", 90, []int{515_345}, 1, fitAndUse},
+	{"growth/year", "Default `Fit`, `Predict` and `Intervals`, at the size of Year", 90, []int{515_345}, 1, fitAndUse},
 }
 
 func train(cfg stonet.Config) func(context.Context, *stonet.Data, *turn) error {

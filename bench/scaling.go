@@ -12,7 +12,7 @@ import (
 
 func init() {
 	register(60,
-		scalingRow("cores/figure3", "SGHMC epoch, 2000-500-100-1, as above", "MSE", func(ctx context.Context) (contender, error) {
+		scalingRow("cores/figure3", "SGHMC epoch, 2000-500-100-1, n = 10,000", "MSE", func(ctx context.Context) (contender, error) {
 			j, err := figure3.job(ctx)
 			return figure3.contender(j), err
 		}),

@@ -10,6 +10,7 @@ import json
 import sys
 import time
 import traceback
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,6 +18,7 @@ import numpy as np
 import sklearn
 import threadpoolctl
 import torch
+from sklearn.exceptions import ConvergenceWarning
 
 
 class Turn:
@@ -71,6 +73,7 @@ def serve() -> None:
     replies, sys.stdout = sys.stdout, sys.stderr  # so that a peer may print
     torch.set_flush_denormal(True)
     sklearn.set_config(assume_finite=True, skip_parameter_validation=True)
+    warnings.simplefilter("ignore", ConvergenceWarning)  # the table shows the loss that was reached
     pools = threadpoolctl.ThreadpoolController()
     library = "MKL" if torch.backends.mkl.is_available() else "without MKL"
     versions = f"PyTorch {torch.__version__} ({library}), scikit-learn {sklearn.__version__}"

@@ -4,16 +4,11 @@ Lasso.fit would check and centre the data again for each unit, so this calls the
 enet_path, with one Gram matrix for the layer. The regressions are in float64, as stonotes' are.
 """
 
-import warnings
-
 import numpy as np
 import torch
 from host import Turn
 from sampler import Sampler, loss, read_layers, with_ones
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import enet_path
-
-warnings.simplefilter("ignore", ConvergenceWarning)
 
 
 class Design:

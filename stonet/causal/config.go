@@ -31,6 +31,7 @@ type Config struct {
 	// treatment joins the second, and indicators of missing cells the third.
 	Hidden []int
 
+	Epochs  int     // passes over the rows in each run of training; 0 chooses
 	Missing Missing // zero is MissingAtRandom
 
 	Seed    uint64 // 0 is an ordinary seed, never the clock
@@ -41,7 +42,7 @@ type Config struct {
 type Method int
 
 // The methods. Those from DSE on are baselines, which compare two arms, fill
-// missing cells with medians, and take no weights, groups, Folds or Hidden.
+// missing cells with medians, and take no weights, groups, Folds, Hidden or Epochs.
 const (
 	StoNet          Method = iota // one network for the treatment and the outcome
 	SeparateStoNets               // a network for each
@@ -134,12 +135,14 @@ func (c Config) check() error {
 		return fmt.Errorf("the Clip setting is %v; give a propensity from 1e-12 to below 0.5, such as 0.01", c.Clip)
 	case c.Folds < 0 || c.Folds == 1:
 		return fmt.Errorf("the Folds setting is %d; give at least 2, or 0 for no cross-fitting", c.Folds)
+	case c.Epochs < 0 || int64(c.Epochs) >= 1<<31:
+		return fmt.Errorf("the Epochs setting is %d; give a positive number below 2³¹, or 0 for its default", c.Epochs)
 	case c.Workers < 0:
 		return fmt.Errorf("the Workers setting is %d; give a positive number, or 0 for all cores", c.Workers)
 	case c.Method.stoNet():
 		return c.checkHidden()
-	case c.Folds != 0 || c.Hidden != nil || c.Missing == MissingNotAtRandom:
-		return fmt.Errorf("the settings Folds, Hidden and MissingNotAtRandom apply to StoNets, not to %s; leave them out", c.Method)
+	case c.Folds != 0 || c.Hidden != nil || c.Epochs != 0 || c.Missing == MissingNotAtRandom:
+		return fmt.Errorf("the settings Folds, Hidden, Epochs and MissingNotAtRandom apply to StoNets, not to %s; leave them out", c.Method)
 	case c.Target == TreatedRows && c.Method != LassoAIPW && c.Method != GivenValues:
 		return fmt.Errorf("%s does not estimate the effect on the treated; leave Target out, or use a StoNet or LassoAIPW", c.Method)
 	}

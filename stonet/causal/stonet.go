@@ -15,23 +15,25 @@ import (
 // fitStoNet fits the networks to all rows, and judges the rows by those or by cross-fitting.
 func (r *record) fitStoNet(ctx context.Context, s *sample.Sample, task *progress.Task) (err error) {
 	cfg := nuisance.Settings{
-		Hidden: r.Config.Hidden, Separate: r.Config.Method == SeparateStoNets, NotAtRandom: r.Config.Missing == MissingNotAtRandom,
-		Seed: r.Config.Seed, Workers: r.Config.workers(), Task: task,
+		Hidden: r.Config.Hidden, Epochs: r.Config.Epochs, Separate: r.Config.Method == SeparateStoNets, NotAtRandom: r.Config.Missing == MissingNotAtRandom,
+		Clip: r.Table.Clip, OnTreated: r.Table.OnTreated, Seed: r.Config.Seed, Workers: r.Config.workers(), Task: task,
 	}
 	if r.Config.imputes() {
 		cfg.Latent = s.Incomplete()
 	}
-	task.Stage("", int64((1+min(r.Config.Folds, s.Len()))*fit.CausalSteps(s.Rows)))
+	task.Stage("", int64((1+min(r.Config.Folds, s.Len()))*fit.CausalSteps(s.Rows, cfg.Epochs)))
 	var completions []aipw.Values
 	if r.Config.Folds > 0 {
 		if completions, r.Config.Folds, err = crossFit(ctx, s, r.Config.Folds, cfg); err != nil {
 			return err
 		}
 	}
-	if r.Model, err = nuisance.Fit(ctx, s, cfg); err != nil {
+	var widening []float64
+	if r.Model, widening, err = nuisance.Fit(ctx, s, cfg); err != nil {
 		return err
 	}
 	if completions == nil {
+		r.Table.Widening = widening
 		if completions, err = r.Model.Values(ctx, s, cfg.Seed, cfg.Workers); err != nil {
 			return err
 		}
@@ -52,7 +54,7 @@ func crossFit(ctx context.Context, s *sample.Sample, folds int, cfg nuisance.Set
 		if err := train.Require(leastArm / 2); err != nil {
 			return fmt.Errorf("without fold %d, %w; or set Folds to 0", f+1, err)
 		}
-		m, err := nuisance.Fit(ctx, train, own)
+		m, _, err := nuisance.Fit(ctx, train, own)
 		if err == nil {
 			parts[f], err = m.Values(ctx, s.Subset(held[f]), own.Seed, own.Workers)
 		}

@@ -23,10 +23,11 @@ type CausalRequest struct {
 	TreatmentUnits int
 
 	Hidden   []int // the latent units of at least two layers, or of three with indicators
+	Epochs   int   // of each run; 0 chooses
 	Separate bool  // give the treatment a network of its own
 
 	// Impute, if not nil, draws the missing cells of Rows.X anew, given the networks so far.
-	Impute func(context.Context, *Networks) error
+	Impute func(context.Context, Networks) error
 
 	Seed    uint64
 	Workers int            // at least 1
@@ -37,33 +38,35 @@ type CausalRequest struct {
 type Networks struct {
 	Outcome    *engine.Network `json:"outcome"`    // reads the treatment, and explains any indicators
 	Propensity *engine.Network `json:"propensity"` // nil only early in a separate fit
-	Variance   float64         `json:"variance"`   // of the standardized outcome about its mean; unused for classes
+	Variance   float64         `json:"variance"`   // of the standardized outcome about its mean; Causal leaves the final one to its caller
 
 	// The selected variables, as indices into Coding.Inputs.
 	OfOutcome   []int `json:"ofOutcome"`
 	OfTreatment []int `json:"ofTreatment"`
-
-	Debug []*engine.Network `json:"-"`
 }
 
 // treatmentLayer is the hidden layer that holds the treatment, counted from 0.
 const treatmentLayer = 1
 
 // CausalSteps estimates the work of Causal on the rows, for the progress line.
-func CausalSteps(rows *engine.Rows) int { return 14 * (&session{rows: rows}).sparseSteps() }
+func CausalSteps(rows *engine.Rows, epochs int) int {
+	s := session{rows: rows}
+	s.Epochs = epochs
+	return 14 * s.sparseSteps()
+}
 
 // Causal fits the Causal-StoNet of Fang and Liang (2024) by the search for a
 // sparse network.
 //
 // The outcome's network is the one of least EBIC. The propensity's is the last
 // Lasso fit, uncut: a confounder too weak to be selected still biases the effect.
-func Causal(ctx context.Context, r CausalRequest) (*Networks, error) {
+func Causal(ctx context.Context, r CausalRequest) (Networks, error) {
 	s := &session{
-		Request: Request{Workers: r.Workers, Settings: model.Settings{Hidden: r.Hidden, Activation: engine.Tanh, Trainer: model.SGHMC, Seed: r.Seed}},
+		Request: Request{Workers: r.Workers, Settings: model.Settings{Hidden: r.Hidden, Epochs: r.Epochs, Activation: engine.Tanh, Trainer: model.SGHMC, Seed: r.Seed}},
 		coding:  &data.Learned{Coding: r.Coding}, rows: r.Rows, task: r.Task, slots: make(chan struct{}, r.Workers),
 	}
 	if err := s.checkSize(); err != nil {
-		return nil, err
+		return Networks{}, err
 	}
 	c := causal{s, r}
 	fit := c.joint
@@ -83,51 +86,64 @@ type causal struct {
 	request CausalRequest
 }
 
-func (c causal) joint(ctx context.Context) (*Networks, error) {
+func (c causal) joint(ctx context.Context) (Networks, error) {
 	split := func(n *engine.Network) Networks {
 		return Networks{Outcome: n.Unexplained(engine.Treatment), Propensity: n.Propensity()}
 	}
-	fits, err := c.imputing(split).lassoWalk(ctx, c.start(1))
+	fits, err := c.imputing(split).propensityWalk(ctx, c.start(1), (*engine.Network).Propensity)
 	if err != nil {
-		return nil, err
+		return Networks{}, err
 	}
 	best, err := c.prune(ctx, fits, lassoThresholds)
 	if err != nil {
-		return nil, err
+		return Networks{}, err
 	}
-	nets, err := c.conclude(ctx, best, fits[len(fits)-1].net.Propensity(), best.net.Propensity())
-	if err == nil {
-		for _, f := range append(fits, best) {
-			nets.Debug = append(nets.Debug, f.net)
-		}
-	}
-	return nets, err
+	return c.conclude(ctx, best, fits[len(fits)-1].net.Propensity(), best.net.Propensity())
 }
 
 // separate fits the outcome by a network that reads the treatment without
 // explaining it, and the treatment by an ordinary classifier.
-func (c causal) separate(ctx context.Context) (*Networks, error) {
+func (c causal) separate(ctx context.Context) (Networks, error) {
 	fits, err := c.imputing(func(n *engine.Network) Networks { return Networks{Outcome: n} }).lassoWalk(ctx, c.start(0))
 	if err != nil {
-		return nil, err
+		return Networks{}, err
 	}
 	treatments := causal{c.on("treatment", c.rows.Treatments(c.request.TreatmentUnits)), c.request}
 	outcome := fits[len(fits)-1]
 	classifiers, err := treatments.imputing(func(n *engine.Network) Networks {
 		return Networks{Outcome: outcome.net, Propensity: n, Variance: outcome.trace[len(outcome.trace)-1].Train}
-	}).lassoWalk(ctx, treatments.fresh("sparse", nil, c.Hidden[:2]))
+	}).propensityWalk(ctx, treatments.fresh("sparse", nil, c.Hidden[:2]), compacted)
 	if err != nil {
-		return nil, err
+		return Networks{}, err
 	}
 	selected, err := treatments.prune(ctx, classifiers, lassoThresholds)
 	if err != nil {
-		return nil, err
+		return Networks{}, err
 	}
 	best, err := c.prune(ctx, fits, lassoThresholds)
 	if err != nil {
-		return nil, err
+		return Networks{}, err
 	}
-	return c.conclude(ctx, best, classifiers[len(classifiers)-1].net.Threshold(0), selected.net)
+	return c.conclude(ctx, best, compacted(classifiers[len(classifiers)-1].net), selected.net)
+}
+
+func compacted(n *engine.Network) *engine.Network { return n.Threshold(0) }
+
+// propensityWalk is lassoWalk, carried on while the propensity's part of the
+// network has so many parameters that it could learn the arms by heart.
+func (s *session) propensityWalk(ctx context.Context, start candidate, part func(*engine.Network) *engine.Network) ([]candidate, error) {
+	const rowsPerParameter, rise, mostFits = 3, 1.4, 8
+	fits, err := s.lassoWalk(ctx, start)
+	for err == nil && len(fits) < mostFits {
+		last := fits[len(fits)-1]
+		if rowsPerParameter*part(last.net).Size() <= s.rows.Len() {
+			break
+		}
+		var next []candidate
+		next, err = s.walk(ctx, fmt.Sprint("heavier ", len(fits)), last, s.rows, []float64{rise * last.lambda}, s.sparseSteps()/2)
+		fits = append(fits, next...)
+	}
+	return fits, err
 }
 
 // start returns an untrained network in which the treatment's cross-entropy has the given weight.
@@ -156,7 +172,7 @@ func (c causal) imputing(networks func(*engine.Network) Networks) *session {
 		sub.refresh = func(ctx context.Context, n *engine.Network, variances []float64, _ int) error {
 			nets := networks(n)
 			nets.Variance = cmp.Or(nets.Variance, variances[len(variances)-1])
-			return c.request.Impute(ctx, &nets)
+			return c.request.Impute(ctx, nets)
 		}
 	}
 	return &sub
@@ -164,22 +180,17 @@ func (c causal) imputing(networks func(*engine.Network) Networks) *session {
 
 // conclude gathers the result. The candidates were compared on one completion of
 // the rows, so the winner first trains on with the imputation under way again.
-func (c causal) conclude(ctx context.Context, best candidate, propensity, selected *engine.Network) (*Networks, error) {
+func (c causal) conclude(ctx context.Context, best candidate, propensity, selected *engine.Network) (Networks, error) {
 	with := func(n *engine.Network) Networks {
 		return Networks{Outcome: n.Unexplained(engine.Treatment), Propensity: propensity}
 	}
 	if c.request.Impute != nil {
 		var err error
 		if best, err = c.imputing(with).refit(ctx, "imputing", best, c.rows); err != nil {
-			return nil, err
+			return Networks{}, err
 		}
 	}
-	losses, err := c.evaluate(ctx, best, c.rows)
-	if err != nil {
-		return nil, err
-	}
 	nets := with(best.net)
-	nets.Variance = max(losses.Mean(), 1e-6)
 	nets.OfOutcome, nets.OfTreatment = c.used(outcomePart(best.net)), c.used(selected)
-	return &nets, nil
+	return nets, nil
 }

@@ -23,7 +23,7 @@ type Estimate struct {
 func (t *Table) Estimate(arm int, rows []int) Estimate {
 	scores, total, e := t.Scores[arm-1], 0.0, Estimate{}
 	for _, i := range rows {
-		e.Value, total = e.Value+t.Weight(i)*scores[i], total+t.Weight(i)*t.counts(arm, i)
+		e.Value, total = e.Value+t.Weight(i)*scores[i], total+t.Weight(i)*t.Counted(arm, i)
 	}
 	e.Value /= total
 
@@ -40,7 +40,7 @@ func (t *Table) Estimate(arm int, rows []int) Estimate {
 		if at == len(sums) {
 			sums = append(sums, 0)
 		}
-		sums[at] += share * (scores[i] - e.Value*t.counts(arm, i))
+		sums[at] += share * (scores[i] - e.Value*t.Counted(arm, i))
 		if t.Spread != nil {
 			between += share * share * t.Spread[arm-1][i]
 		}
@@ -52,6 +52,9 @@ func (t *Table) Estimate(arm int, rows []int) Estimate {
 		const mostLost = 0.9
 		e.Lost = min(between/(between+e.SE*e.SE), mostLost)
 		e.SE /= 1 - e.Lost
+	}
+	if t.Widening != nil {
+		e.SE *= t.Widening[arm-1]
 	}
 	if t.Groups != nil {
 		e.Freedom = len(sums) - 1

@@ -31,6 +31,10 @@ type Table struct {
 	// is their variance over the completions, and empty if there was only one.
 	Scores [][]float64 `json:"scores,omitempty"`
 	Spread [][]float64 `json:"spread,omitempty"`
+
+	// Widening multiplies the standard error of each arm after the control, for
+	// rows that were fitted to. It is empty for others.
+	Widening []float64 `json:"widening,omitempty"`
 }
 
 // NewTable returns a table of s without values.
@@ -72,7 +76,7 @@ func (t *Table) Fill(completions []Values) {
 // score is row i's term in the contrast of an arm with the control.
 func (t *Table) score(v Values, arm, i int) float64 {
 	own, control := t.Arm[i], v.Mean[sample.Control][i]
-	score := t.counts(arm, i) * (v.Mean[arm][i] - control)
+	score := t.Counted(arm, i) * (v.Mean[arm][i] - control)
 	switch own {
 	case arm:
 		score += t.Inverse(v, arm, i) * (t.Y[i] - v.Mean[arm][i])
@@ -82,8 +86,8 @@ func (t *Table) score(v Values, arm, i int) float64 {
 	return score
 }
 
-// counts is 1 if the effect of an arm is averaged over row i, and otherwise 0.
-func (t *Table) counts(arm, i int) float64 {
+// Counted is 1 if the effect of an arm is averaged over row i, and otherwise 0.
+func (t *Table) Counted(arm, i int) float64 {
 	if t.OnTreated && t.Arm[i] != arm {
 		return 0
 	}
@@ -94,7 +98,7 @@ func (t *Table) counts(arm, i int) float64 {
 func (t *Table) Share(arm int) float64 {
 	var counted, all float64
 	for i := range t.Y {
-		counted, all = counted+t.Weight(i)*t.counts(arm, i), all+t.Weight(i)
+		counted, all = counted+t.Weight(i)*t.Counted(arm, i), all+t.Weight(i)
 	}
 	return counted / all
 }
@@ -158,7 +162,8 @@ func (t *Table) Check(arms int) error {
 		return columns == nil || len(columns) == count && !slices.ContainsFunc(columns, func(c []float64) bool { return len(c) != n })
 	}
 	if !within(t.Origin, t.Total) || !within(t.Arm, arms) || t.Groups != nil && !within(t.Groups, n) || t.Weights != nil && (len(t.Weights) != n || slices.Min(t.Weights) < 0) ||
-		!shaped(t.Propensity, arms) || !shaped(t.Mean, arms) || !shaped(t.Scores, arms-1) || !shaped(t.Spread, arms-1) || math.Abs(t.Clip-0.25) >= 0.25 {
+		!shaped(t.Propensity, arms) || !shaped(t.Mean, arms) || !shaped(t.Scores, arms-1) || !shaped(t.Spread, arms-1) ||
+		t.Widening != nil && (len(t.Widening) != arms-1 || slices.Min(t.Widening) < 1) || math.Abs(t.Clip-0.25) >= 0.25 {
 		return errors.New("its columns do not match")
 	}
 	return nil

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/fit"
@@ -21,85 +19,79 @@ import (
 // Settings say how to fit.
 type Settings struct {
 	Hidden      []int
+	Epochs      int
 	Separate    bool
 	Latent      []int // the variables whose missing cells are imputed; those of others keep their filling
 	NotAtRandom bool  // also explain which of those cells are missing
-	Seed        uint64
-	Workers     int // at least 1
-	Task        *progress.Task
+
+	// The estimate's own, as in aipw.Table.
+	Clip      float64
+	OnTreated bool
+
+	Seed    uint64
+	Workers int // at least 1
+	Task    *progress.Task
 }
 
 // Model is a fit. Files of effects store its fields.
 type Model struct {
 	fit.Networks
-	Covariates gaps.Model `json:"covariates,omitempty"`
-	Indicated  []int      `json:"indicated,omitempty"` // the variables whose missing cells Outcome explains
+	Correction *Correction `json:"correction"`
+	Covariates gaps.Model  `json:"covariates,omitempty"`
+	Indicated  []int       `json:"indicated,omitempty"` // the variables whose missing cells Outcome explains
 }
 
-// Fit trains on s, and leaves its last imputations there.
-func Fit(ctx context.Context, s *sample.Sample, cfg Settings) (*Model, error) {
+// Fit trains on s, and leaves its last imputations there. It also returns the
+// aipw.Table.Widening that an estimate from these same rows needs.
+func Fit(ctx context.Context, s *sample.Sample, cfg Settings) (*Model, []float64, error) {
 	covariates, err := gaps.Learn(ctx, s, cfg.Latent, cfg.Seed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	m := &Model{Covariates: covariates}
 	if cfg.NotAtRandom {
 		m.Indicated = covariates.Variables()
 	}
 	m.indicate(s)
+	c, err := m.train(ctx, s, gaps.NewChain(covariates, s, cfg.Seed), cfg)
+	if err != nil {
+		return nil, nil, err
+	}
+	values, err := m.values(ctx, s, cfg.Workers)
+	if err != nil {
+		return nil, nil, err
+	}
+	return m, c.widening(values), nil
+}
+
+// train fits the networks and then their correction. With missing cells, both
+// are stochastic EM: the chain imputes under the fit so far.
+func (m *Model) train(ctx context.Context, s *sample.Sample, chain *gaps.Chain, cfg Settings) (*corrector, error) {
+	const moves, refitEvery, rounds = 3, 4, 4
 	r := fit.CausalRequest{
 		Coding: s.Coding, Rows: s.Rows, TreatmentUnits: s.Arms.Units(),
-		Hidden: cfg.Hidden, Separate: cfg.Separate, Seed: cfg.Seed, Workers: cfg.Workers, Task: cfg.Task,
+		Hidden: cfg.Hidden, Epochs: cfg.Epochs, Separate: cfg.Separate, Seed: cfg.Seed, Workers: cfg.Workers, Task: cfg.Task,
 	}
-	if chain := gaps.NewChain(covariates, s, cfg.Seed); !chain.Idle() {
-		r.Impute = stochasticEM(chain, cfg.Workers)
+	if calls := 0; !chain.Idle() {
+		r.Impute = func(ctx context.Context, nets fit.Networks) error {
+			err := chain.Advance(ctx, (&Model{Networks: nets}).energy(cfg.Workers), moves)
+			if calls++; err != nil || calls%refitEvery != 0 {
+				return err
+			}
+			return chain.Refit(ctx)
+		}
 	}
-	nets, err := fit.Causal(ctx, r)
-	if err != nil {
+	var err error
+	if m.Networks, err = fit.Causal(ctx, r); err != nil {
 		return nil, err
 	}
-	m.Networks = *nets
-	return m, nil
-}
-
-// stochasticEM imputes under the networks in training, and now and then refits the covariates' model.
-func stochasticEM(chain *gaps.Chain, workers int) func(context.Context, *fit.Networks) error {
-	const moves, refitEvery = 3, 4
-	calls := 0
-	return func(ctx context.Context, nets *fit.Networks) error {
-		if err := chain.Advance(ctx, energy(nets, workers), moves); err != nil {
-			return err
+	c, err := m.correct(ctx, s, cfg)
+	for round := 0; round < rounds && err == nil && !chain.Idle(); round++ {
+		if err = chain.Advance(ctx, m.energy(cfg.Workers), 2*moves); err == nil {
+			c, err = m.correct(ctx, s, cfg)
 		}
-		if calls++; calls%refitEvery != 0 {
-			return nil
-		}
-		return chain.Refit(ctx)
 	}
-}
-
-// energy is minus the log likelihood of a row's outcome, treatment and modelled gaps.
-func energy(nets *fit.Networks, workers int) gaps.Energy {
-	return func(ctx context.Context, r *engine.Rows) ([]float64, error) {
-		total, err := engine.IndicatorLosses(ctx, nets.Outcome, r, workers)
-		if err != nil {
-			return nil, err
-		}
-		outcome, err := engine.Evaluate(ctx, nets.Outcome, r, workers)
-		if err != nil {
-			return nil, err
-		}
-		if !r.Class {
-			floats.Scale(0.5/nets.Variance, outcome[0])
-		}
-		if floats.Add(total, outcome[0]); nets.Propensity == nil {
-			return total, nil
-		}
-		treatment, err := engine.Evaluate(ctx, nets.Propensity, r.Treatments(nets.Outcome.Treatment().Units), workers)
-		if err != nil {
-			return nil, err
-		}
-		return floats.AddTo(total, total, treatment[0]), nil
-	}
+	return c, err
 }
 
 // indicate gives s, after its treatment, a column that marks the gaps of each indicated variable.
@@ -124,7 +116,7 @@ func (m *Model) Check(d sample.Design) error {
 		return err
 	}
 	t := m.Outcome.Treatment()
-	if t.Units != units || t.Side != 0 || m.Propensity.Visible != nil || !(m.Variance > 0) ||
+	if t.Units != units || t.Side != 0 || m.Propensity.Visible != nil || !(m.Variance > 0) || !m.Correction.fits(width, len(d.Arms.Labels)) ||
 		slices.ContainsFunc(m.Outcome.Visible, func(v engine.Visible) bool {
 			return v != t && (v.Kind != engine.Indicator || v.Side != units || v.Units != len(m.Indicated))
 		}) {

@@ -31,12 +31,8 @@ func Learn(ctx context.Context, s *data.Set, missing data.Policy, treated, contr
 	if len(assigned) == 0 {
 		return nil, fmt.Errorf("the treatment %q is missing in every row; check the column", s.Treatment.Name)
 	}
-	// The rows' places stand in for the treatment, to tell afterwards which were kept.
 	known := s.Subset(assigned)
-	known.Treatment.Levels, known.Treatment.Values = nil, make([]float64, len(assigned))
-	for k, i := range assigned {
-		known.Treatment.Values[k] = float64(i)
-	}
+	known.Treatment = nil
 	learned, err := data.Learn(ctx, known, missing, false)
 	if err != nil {
 		return nil, err
@@ -45,10 +41,7 @@ func Learn(ctx context.Context, s *data.Set, missing data.Policy, treated, contr
 		return nil, fmt.Errorf("the outcome %q has %d classes (%s), and an effect needs a number or two classes; merge them, or list it in Columns.Numeric",
 			learned.Outputs[0].Name, len(classes), spell.List(classes))
 	}
-	origin := make([]int, learned.Set.Rows)
-	for k, i := range learned.Set.Treatment.Values {
-		origin[k] = int(i)
-	}
+	origin := data.Pick(assigned, learned.Kept)
 	kept := s.Subset(origin)
 	arms, err := learnArms(kept.Treatment, treated, control)
 	if err != nil {
@@ -86,12 +79,9 @@ func checkRoles(s *data.Set, missing data.Policy) error {
 	return nil
 }
 
-// ownNotes leaves out what the coding says of the treatment and of filling
-// cells, since neither holds for an effect.
+// ownNotes leaves out what the coding says of filling cells, since they may be imputed.
 func ownNotes(notes []string) []string {
-	return slices.DeleteFunc(slices.Clone(notes), func(note string) bool {
-		return strings.HasSuffix(note, "is not an input of this model.") || strings.HasPrefix(note, "Missing cells were filled")
-	})
+	return slices.DeleteFunc(slices.Clone(notes), func(note string) bool { return strings.HasPrefix(note, "Missing cells were filled") })
 }
 
 // Check reports whether a design read from a file can be used.

@@ -174,16 +174,25 @@ func (s *Sample) Folds(k int, seed uint64) (held, rest [][]int) {
 	return held, rest
 }
 
+// Counts returns the number of rows in each arm.
+func (s *Sample) Counts() []int {
+	counts := make([]int, len(s.Arms.Labels))
+	for _, arm := range s.Arm {
+		counts[arm]++
+	}
+	return counts
+}
+
 // Require returns an error unless every arm has so many rows, in at least two groups if there are any.
 func (s *Sample) Require(least int) error {
-	rows, groups := make([]int, len(s.Arms.Labels)), make([]int, len(s.Arms.Labels))
+	rows, groups := s.Counts(), make([]int, len(s.Arms.Labels))
 	type cell struct {
 		arm   int
 		group string
 	}
 	seen := map[cell]bool{}
 	for i, arm := range s.Arm {
-		if rows[arm]++; s.Groups != nil && !seen[cell{arm, s.Groups[i]}] {
+		if s.Groups != nil && !seen[cell{arm, s.Groups[i]}] {
 			seen[cell{arm, s.Groups[i]}] = true
 			groups[arm]++
 		}

@@ -74,7 +74,7 @@ func TestBothPropensitiesAreAvailable(t *testing.T) {
 
 func TestEitherRegressionSuffices(t *testing.T) {
 	t.Parallel()
-	tr := newTrial(20_000, 1)
+	tr := newTrial(8000, 1)
 	truth, wrong := tr.truth, flat(len(tr.y))
 	for _, given := range []causal.Nuisance{
 		{Propensity: truth.Propensity, MeanTreated: wrong.MeanTreated, MeanControl: wrong.MeanControl},

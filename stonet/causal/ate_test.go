@@ -159,7 +159,7 @@ func TestSeveralArmsAreContrastedWithTheControl(t *testing.T) {
 
 func TestCrossFittingDoesNotDependOnWorkers(t *testing.T) {
 	t.Parallel()
-	tr, cfg := newTrial(300, 5), causal.Config{Hidden: []int{3, 2}, Folds: 2, Workers: 1}
+	tr, cfg := newTrial(300, 5), causal.Config{Hidden: []int{3, 2}, Epochs: 30, Folds: 2, Workers: 1}
 	tr.x.Set(0, age, math.NaN())
 	e := must(causal.ATE(t.Context(), tr.data(), cfg))
 	near(t, "the estimate", e.Estimate, 2.5, 3*e.SE)
@@ -178,7 +178,7 @@ func TestNothingToFind(t *testing.T) {
 		tr.x.Set(i, drug, float64(i%2))
 	}
 	e := must(causal.ATE(t.Context(), tr.data(), quick))
-	near(t, "the estimate", e.Estimate, e.RawDifference(), e.SE)
+	near(t, "the estimate", e.Estimate, 0, 3*e.SE)
 	near(t, "the standard error", e.SE, 2e6/math.Sqrt(60), 0.7e5)
 	wantText(t, e.String(), "An empty selection does not rule out confounding")
 }

@@ -13,7 +13,7 @@ import (
 func ExampleATE() {
 	// The treatment does nothing here, but those who take it differ from the start.
 	study := must(datasets.SimulateTreatment(datasets.CausalConfig{Rows: 600, Inputs: 6, NoEffect: true, Seed: 1}))
-	effect := must(causal.ATE(context.Background(), study.Data, causal.Config{Hidden: []int{8, 4}}))
+	effect := must(causal.ATE(context.Background(), study.Data, causal.Config{Hidden: []int{8, 4}, Epochs: 40}))
 	fmt.Println(effect.Contrast())
 	fmt.Println("the interval holds 0:", effect.Lower < 0 && 0 < effect.Upper)
 	fmt.Println("and the raw difference:", effect.Lower < effect.RawDifference() && effect.RawDifference() < effect.Upper)

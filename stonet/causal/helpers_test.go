@@ -15,7 +15,7 @@ import (
 )
 
 // quick has a network just large enough for a trial.
-var quick = causal.Config{Hidden: []int{6, 4, 3}, Workers: 1}
+var quick = causal.Config{Hidden: []int{6, 4, 3}, Epochs: 40, Workers: 1}
 
 // trial is an observational study. Age confounds, region steers only the drug,
 // weight moves only the outcome, and noise nothing. The effect is 2 + sex, which averages 2.5.
@@ -71,7 +71,7 @@ func (tr *trial) oracle(cfg causal.Config) *causal.Effect {
 // fitted is one fit that several tests look at.
 var fitted = sync.OnceValues(func() (*trial, *causal.Effect) {
 	tr := newTrial(800, 1)
-	return tr, must(causal.ATE(context.Background(), tr.data(), quick))
+	return tr, must(causal.ATE(context.Background(), tr.data(), causal.Config{Hidden: quick.Hidden}))
 })
 
 func logistic(v float64) float64 { return 1 / (1 + math.Exp(-v)) }

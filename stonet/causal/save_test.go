@@ -67,9 +67,9 @@ func TestABaselineKeepsItsNumbersButNotItsFit(t *testing.T) {
 func TestTheGoldenEffectOpensWhole(t *testing.T) {
 	t.Parallel()
 	e := must(causal.Load(golden))
-	near(t, "the estimate", e.Estimate, GOLD1, 1e-9)
-	near(t, "the upper end", e.Upper, GOLD2, 1e-9)
-	near(t, "a prediction", must(e.Predict(t.Context(), gappyRows())).MeanTreated[0], GOLD3, 1e-4)
+	near(t, "the estimate", e.Estimate, 2.51680318411, 1e-9)
+	near(t, "the upper end", e.Upper, 2.76078311717, 1e-9)
+	near(t, "a prediction", must(e.Predict(t.Context(), gappyRows())).MeanTreated[0], 2.9791944, 1e-4)
 	wantText(t, everything(t.Context(), reloaded(t, e)), everything(t.Context(), e))
 }
 

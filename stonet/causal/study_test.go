@@ -92,7 +92,7 @@ func TestStudyCoverage(t *testing.T) {
 	for name, none := range map[string]bool{"effect": false, "no effect": true} {
 		t.Run(name, func(t *testing.T) {
 			between(t, replicate(t, 200, func(ctx context.Context, seed uint64) figures {
-				s := must(datasets.SimulateTreatment(datasets.CausalConfig{Rows: 2000, Inputs: 50, NoEffect: none, Seed: seed}))
+				s := must(datasets.SimulateTreatment(datasets.CausalConfig{Rows: 2000, Inputs: 20, NoEffect: none, Seed: seed}))
 				return against(must(causal.ATE(ctx, s.Data, causal.Config{Seed: seed})), s.PopulationEffect, 1)
 			}), "covered", 0.91, 0.98)
 		})

@@ -88,7 +88,7 @@ type causal struct {
 
 func (c causal) joint(ctx context.Context) (Networks, error) {
 	split := func(n *engine.Network) Networks {
-		return Networks{Outcome: n.Unexplained(engine.Treatment), Propensity: n.Propensity()}
+		return Networks{Outcome: outcomePart(n), Propensity: n.Propensity()}
 	}
 	fits, err := c.imputing(split).propensityWalk(ctx, c.start(1), (*engine.Network).Propensity)
 	if err != nil {
@@ -104,14 +104,14 @@ func (c causal) joint(ctx context.Context) (Networks, error) {
 // separate fits the outcome by a network that reads the treatment without
 // explaining it, and the treatment by an ordinary classifier.
 func (c causal) separate(ctx context.Context) (Networks, error) {
-	fits, err := c.imputing(func(n *engine.Network) Networks { return Networks{Outcome: n} }).lassoWalk(ctx, c.start(0))
+	fits, err := c.imputing(func(n *engine.Network) Networks { return Networks{Outcome: outcomePart(n)} }).lassoWalk(ctx, c.start(0))
 	if err != nil {
 		return Networks{}, err
 	}
 	treatments := causal{c.on("treatment", c.rows.Treatments(c.request.TreatmentUnits)), c.request}
 	outcome := fits[len(fits)-1]
 	classifiers, err := treatments.imputing(func(n *engine.Network) Networks {
-		return Networks{Outcome: outcome.net, Propensity: n, Variance: outcome.trace[len(outcome.trace)-1].Train}
+		return Networks{Outcome: outcomePart(outcome.net), Propensity: n, Variance: outcome.trace[len(outcome.trace)-1].Train}
 	}).propensityWalk(ctx, treatments.fresh("sparse", nil, c.Hidden[:2]), compacted)
 	if err != nil {
 		return Networks{}, err
@@ -180,6 +180,9 @@ func (c causal) imputing(networks func(*engine.Network) Networks) *session {
 
 // conclude gathers the result. The candidates were compared on one completion of
 // the rows, so the winner first trains on with the imputation under way again.
+//
+// Only now do the indicators have a say in it. A wide network would drive the
+// imputed values to wherever it can tell them from the observed ones.
 func (c causal) conclude(ctx context.Context, best candidate, propensity, selected *engine.Network) (Networks, error) {
 	with := func(n *engine.Network) Networks {
 		return Networks{Outcome: n.Unexplained(engine.Treatment), Propensity: propensity}

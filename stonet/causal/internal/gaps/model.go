@@ -31,21 +31,18 @@ type Conditional struct {
 	Weights   [][]float64 `json:"weights"`   // for each of its coded columns, on the neighbors and then 1
 
 	// States holds the coded columns of each level of a category, or each value of
-	// a number that has two. It is empty for other numbers, which have the rest.
+	// a number that has two. It is empty for other numbers, which have an SD.
 	States [][]float32 `json:"states,omitempty"`
 	SD     float64     `json:"sd,omitempty"`
-	Least  float64     `json:"least,omitempty"`
-	Most   float64     `json:"most,omitempty"`
 }
 
 // newConditional describes a variable by the values that it takes in the given rows.
 func newConditional(s *sample.Sample, variable int, observed []int) Conditional {
 	first, end := s.Span(variable)
-	c := Conditional{Variable: variable, Column: first, Weights: make([][]float64, end-first), Least: math.Inf(1), Most: math.Inf(-1)}
+	c := Conditional{Variable: variable, Column: first, Weights: make([][]float64, end-first)}
 	category := s.Coding.Inputs[variable].Levels != nil
 	for _, i := range observed {
 		cell := s.Rows.X.Row(i)[first:end]
-		c.Least, c.Most = min(c.Least, float64(cell[0])), max(c.Most, float64(cell[0]))
 		if (category || len(c.States) <= 2) && !slices.ContainsFunc(c.States, func(state []float32) bool { return slices.Equal(state, cell) }) {
 			c.States = append(c.States, slices.Clone(cell))
 		}
@@ -100,10 +97,10 @@ func (c *Conditional) expect(x []float32) {
 	}
 }
 
-// draw puts a random value of the variable into a row. A number stays within its observed range.
+// draw puts a random value of the variable into a row.
 func (c *Conditional) draw(x []float32, random *rand.Rand) {
 	if c.States == nil {
-		x[c.Column] = float32(max(c.Least, min(c.mean(x, 0)+c.SD*random.NormFloat64(), c.Most)))
+		x[c.Column] = float32(c.mean(x, 0) + c.SD*random.NormFloat64())
 		return
 	}
 	chosen, total := 0, 0.0

@@ -154,6 +154,7 @@ func TestSpellingsOfATreatment(t *testing.T) {
 		{[]string{"treated", "untreated"}, causal.Config{}, 0},
 		{[]string{"smoker", "non-smoker"}, causal.Config{}, 0},
 		{[]string{"A", "B"}, causal.Config{}, 1},
+		{[]string{"", "x"}, causal.Config{}, 1},
 		{[]string{"A", "B"}, causal.Config{Treated: "A"}, 0},
 		{nil, causal.Config{Control: "1"}, 0},
 	} {

@@ -25,7 +25,11 @@ const leastArm = 10
 //	φ = μ₁ − μ₀ + A(y − μ₁)/p − (1 − A)(y − μ₀)/(1 − p),
 //
 // which is consistent if either p or μ is, and its standard error is sd(φ)/√n.
-// Weights enter both; with groups, the error allows for dependence within each.
+// That is widened for rows that the networks were fitted to, and for missing
+// covariates. Weights enter both; with groups, the error allows for dependence
+// within each. A StoNet's μ includes a linear term for the confounders that are
+// too weak to select.
+//
 // The interval is for the effect in the population that the rows were drawn
 // from, and is too narrow if both regressions miss a confounder.
 //

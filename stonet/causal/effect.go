@@ -51,7 +51,7 @@ func seal(r *record, err error) (*Effect, error) {
 		return nil, wrap(err)
 	}
 	headline := r.headline()
-	if math.IsNaN(headline.Value) || math.IsInf(headline.Value, 0) || math.IsInf(headline.SE, 0) {
+	if math.IsNaN(headline.Value) || math.IsInf(headline.Value, 0) || math.IsInf(headline.SE, 0) || r.Own == nil && math.IsNaN(headline.SE) {
 		return nil, wrap(errors.New("the estimate overflows; check the outcome and the covariates for extreme values, and their units"))
 	}
 	e := &Effect{Estimate: headline.Value, SE: headline.SE, record: r}

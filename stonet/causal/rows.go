@@ -27,8 +27,8 @@ type Rows struct {
 
 	MeanTreated, MeanControl []float64 // the fitted outcome under each arm
 
-	// Effect is their difference. It is a plug-in figure: not doubly robust, and
-	// pulled toward a constant, so its mean is not the estimate.
+	// Effect is their difference. It is a plug-in figure: not doubly robust,
+	// pulled toward a constant, and its mean need not be the estimate.
 	Effect []float64
 
 	// Score is the row's term of the estimate, which is their weighted mean. With

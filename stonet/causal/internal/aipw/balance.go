@@ -2,8 +2,7 @@ package aipw
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/stat"
+	"slices"
 
 	"github.com/stonotes/stonotes/stonet/causal/internal/sample"
 )
@@ -47,45 +46,56 @@ func (t *Table) Effective(weights []float64) (sizes [2]float64) {
 	return sizes
 }
 
+// moments are the weighted sums of one covariate in one arm.
+type moments struct {
+	total, sum, squares float64
+	adjusted            struct{ total, sum float64 }
+}
+
+func (m *moments) add(x, weight, adjustment float64) {
+	m.total, m.sum, m.squares = m.total+weight, m.sum+weight*x, m.squares+weight*x*x
+	m.adjusted.total, m.adjusted.sum = m.adjusted.total+weight*adjustment, m.adjusted.sum+weight*adjustment*x
+}
+
+func (m *moments) mean() float64     { return m.sum / m.total }
+func (m *moments) variance() float64 { return max(m.squares/m.total-m.mean()*m.mean(), 0) }
+
 // Balance returns, for each coded covariate, the mean of the treated less that of
 // the controls over their pooled standard deviation: as the rows come, and under
 // the given weights unless those are nil. Missing cells are passed over.
 func (t *Table) Balance(s *sample.Sample, weights []float64) (before, after []float64) {
-	for j, gaps := range s.Gaps {
-		var rows [2][]int
-		var own, adjusted [2][]float64
-		for i, arm := range t.Arm {
-			if len(gaps) > 0 && gaps[0] == i {
-				gaps = gaps[1:]
-			} else if arm <= sample.Treated {
-				if rows[arm], own[arm] = append(rows[arm], i), append(own[arm], t.Weight(i)); weights != nil {
-					adjusted[arm] = append(adjusted[arm], t.Weight(i)*weights[i])
-				}
+	owners, gaps := s.Coding.Owners(), slices.Clone(s.Gaps)
+	sums := make([][2]moments, len(owners))
+	for i, arm := range t.Arm {
+		adjustment := 1.0
+		if weights != nil {
+			adjustment = weights[i]
+		}
+		for column, x := range s.Rows.X.Row(i) {
+			j := owners[column]
+			for len(gaps[j]) > 0 && gaps[j][0] < i {
+				gaps[j] = gaps[j][1:]
+			}
+			if arm <= sample.Treated && (len(gaps[j]) == 0 || gaps[j][0] != i) {
+				sums[column][arm].add(float64(x), t.Weight(i), adjustment)
 			}
 		}
-		for column, end := s.Span(j); column < end; column++ {
-			var x [2][]float64
-			for arm := range x {
-				x[arm] = make([]float64, len(rows[arm]))
-				for k, i := range rows[arm] {
-					x[arm][k] = float64(s.Rows.X.Row(i)[column])
-				}
-			}
-			if before = append(before, difference(x, own, own)); weights != nil {
-				after = append(after, difference(x, own, adjusted))
-			}
+	}
+	for _, arms := range sums {
+		control, treated := &arms[sample.Control], &arms[sample.Treated]
+		spread := math.Sqrt((control.variance() + treated.variance()) / 2)
+		if before = append(before, standardized(treated.mean()-control.mean(), spread)); weights != nil {
+			after = append(after, standardized(treated.adjusted.sum/treated.adjusted.total-control.adjusted.sum/control.adjusted.total, spread))
 		}
 	}
 	return before, after
 }
 
-// difference is 0 for a covariate that one arm never shows.
-func difference(x, spreadWeights, meanWeights [2][]float64) float64 {
-	const least = 0.01 // of a standardized column's, for one that is constant within each arm
-	spread := math.Sqrt((stat.PopVariance(x[0], spreadWeights[0]) + stat.PopVariance(x[1], spreadWeights[1])) / 2)
-	d := (stat.Mean(x[sample.Treated], meanWeights[sample.Treated]) - stat.Mean(x[sample.Control], meanWeights[sample.Control])) / max(spread, least)
-	if math.IsNaN(d) {
+// standardized is 0 for a covariate that one arm never shows.
+func standardized(difference, spread float64) float64 {
+	const least = 0.01 // of the column's own, for one that is constant within each arm
+	if math.IsNaN(difference) {
 		return 0
 	}
-	return d
+	return difference / max(spread, least)
 }

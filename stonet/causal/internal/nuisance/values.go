@@ -2,6 +2,7 @@ package nuisance
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/vec"
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/stonet/causal/internal/aipw"
 	"github.com/stonotes/stonotes/stonet/causal/internal/gaps"
 	"github.com/stonotes/stonotes/stonet/causal/internal/sample"
@@ -24,6 +26,9 @@ func (m *Model) Values(ctx context.Context, s *sample.Sample, seed uint64, worke
 	if chain.Idle() {
 		v, err := m.values(ctx, s, workers)
 		return []aipw.Values{v}, err
+	}
+	if err := memory.Check(2*8*count*float64(s.Len())*float64(len(s.Arms.Labels)), fmt.Sprintf("imputing %d rows %d times", s.Len(), count)); err != nil {
+		return nil, fmt.Errorf("%w; use fewer rows, or set Missing to FillMissing", err)
 	}
 	completions := make([]aipw.Values, count)
 	err := chain.Advance(ctx, m.energy(workers), warmUp)

@@ -50,7 +50,7 @@ func learnArms(c *data.Column, treated, control string) (Arms, error) {
 			return Arms{}, fmt.Errorf("the treatment %q has no arm %q; %s", c.Name, label, spell.Hint(label, labels))
 		}
 	}
-	rest := slices.DeleteFunc(labels, func(label string) bool { return label == treated || label == control })
+	rest := slices.DeleteFunc(labels, func(label string) bool { return label != "" && (label == treated || label == control) })
 	take := func(i int) string {
 		label := rest[i]
 		rest = slices.Delete(rest, i, i+1)

@@ -12,14 +12,18 @@ func init() {
 	register("github.com/stonotes/stonotes/stonet/baseline", "baseline", true, func() symbols {
 		return symbols{
 			types: map[string]reflect.Type{
-				"DNNConfig":   reflect.TypeFor[p.DNNConfig](),
-				"LassoConfig": reflect.TypeFor[p.LassoConfig](),
-				"RidgeConfig": reflect.TypeFor[p.RidgeConfig](),
+				"DNNConfig":           reflect.TypeFor[p.DNNConfig](),
+				"KernelNetworkConfig": reflect.TypeFor[p.KernelNetworkConfig](),
+				"KernelRidgeConfig":   reflect.TypeFor[p.KernelRidgeConfig](),
+				"LassoConfig":         reflect.TypeFor[p.LassoConfig](),
+				"RidgeConfig":         reflect.TypeFor[p.RidgeConfig](),
 			},
 			funcs: map[string]any{
-				"DNN":   p.DNN,
-				"Lasso": p.Lasso,
-				"Ridge": p.Ridge,
+				"DNN":           p.DNN,
+				"KernelNetwork": p.KernelNetwork,
+				"KernelRidge":   p.KernelRidge,
+				"Lasso":         p.Lasso,
+				"Ridge":         p.Ridge,
 			},
 		}
 	})

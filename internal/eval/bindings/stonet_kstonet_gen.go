@@ -3,11 +3,32 @@
 package bindings
 
 import (
+	"reflect"
+
 	p "github.com/stonotes/stonotes/stonet/kstonet"
 )
 
 func init() {
 	register("github.com/stonotes/stonotes/stonet/kstonet", "kstonet", true, func() symbols {
-		return symbols{}
+		return symbols{
+			types: map[string]reflect.Type{
+				"Config":    reflect.TypeFor[p.Config](),
+				"Model":     reflect.TypeFor[p.Model](),
+				"Predictor": reflect.TypeFor[p.Predictor](),
+				"Scaling":   reflect.TypeFor[p.Scaling](),
+			},
+			funcs: map[string]any{
+				"Compare": p.Compare,
+				"Fit":     p.Fit,
+				"Load":    p.Load,
+				"Preset":  p.Preset,
+			},
+			consts: map[string]any{
+				"AutoScaling":     p.AutoScaling,
+				"NoScaling":       p.NoScaling,
+				"RangeScaling":    p.RangeScaling,
+				"StandardScaling": p.StandardScaling,
+			},
+		}
 	})
 }

@@ -40,6 +40,7 @@ func init() {
 				"SelectionPath": p.SelectionPath,
 				"SignedPath":    p.SignedPath,
 				"Table":         p.Table,
+				"Traces":        p.Traces,
 			},
 		}
 	})

@@ -18,7 +18,8 @@ import (
 // latter. For a model, its [stonet.Trace] or its [stonet.Diagnosis], that is by
 // epoch. For a [*stonet.Path] it is along the penalty λ, with the standard errors
 // of cross-validation and the choices of the one-standard-error rule and EBIC.
-// For [modular.Paths] it is by epoch, with a curve for each method.
+// [modular.Paths] have a curve for each method, by epoch; a [*modular.Comparison]
+// stands for its prediction paths.
 // Errors that span more than a factor of 30 get a log axis.
 func MSEPath(result stonet.Result) *Chart {
 	return &Chart{what: "the MSE path", takes: []option{optNames, optLogX, optLogY}, build: func(o options) (*figure.Figure, error) {

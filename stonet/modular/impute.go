@@ -37,9 +37,9 @@ type Imputation struct {
 }
 
 // Impute returns the law of the latent layer given all that each row of d holds:
-// X, the measured cells of Z, and the response. It is a denoised Z with its gaps
-// filled. Without the response the law is normal and exact; with it, the trainer's
-// sampler draws from it. The weights and variances are taken as known.
+// X, the measured cells of Z, and the response, or all of several. It is a denoised
+// Z with its gaps filled. Without the response the law is normal and exact; with it,
+// the trainer's sampler draws from it. The weights and variances are taken as known.
 //
 // An imputation that has seen the response must not be used to predict it.
 func (m *Model) Impute(ctx context.Context, d *stonet.Data, cfg ImputeConfig) (*Imputation, error) {

@@ -27,11 +27,12 @@ type intermediate struct {
 // separate splits the predictors of s into X and Z.
 func separate(s *data.Set, names []string) (x, z *data.Set, err error) {
 	known, listed := data.Names(s.Predictors), map[string]bool{}
+	predictors := setOf(known)
 	for _, name := range names {
 		switch {
 		case listed[name]:
 			return nil, nil, fmt.Errorf("%q is listed twice in Intermediate; list it once", name)
-		case slices.Contains(known, name):
+		case predictors[name]:
 		case s.Column(name) != nil:
 			return nil, nil, fmt.Errorf("%q in Intermediate is a response or the treatment; make it a predictor, or leave it out", name)
 		default:
@@ -48,6 +49,14 @@ func separate(s *data.Set, names []string) (x, z *data.Set, err error) {
 	return x, z, nil
 }
 
+func setOf(names []string) map[string]bool {
+	set := make(map[string]bool, len(names))
+	for _, name := range names {
+		set[name] = true
+	}
+	return set
+}
+
 // learnIntermediate codes the predictors of z, whose rows all have their response.
 func learnIntermediate(ctx context.Context, z *data.Set) (intermediate, error) {
 	var in intermediate
@@ -58,8 +67,8 @@ func learnIntermediate(ctx context.Context, z *data.Set) (intermediate, error) {
 		}
 		in.Measured = learned.Inputs
 	}
-	measured := in.names()
-	in.Unmeasured = slices.DeleteFunc(data.Names(z.Predictors), func(name string) bool { return slices.Contains(measured, name) })
+	measured := setOf(in.names())
+	in.Unmeasured = slices.DeleteFunc(data.Names(z.Predictors), func(name string) bool { return measured[name] })
 	return in, nil
 }
 

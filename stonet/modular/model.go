@@ -13,6 +13,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine/model"
 	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/stonet"
+	"github.com/stonotes/stonotes/stonet/internal/system"
 )
 
 // Model is a fitted modular StoNet. It never changes, and is safe for concurrent use.
@@ -28,20 +29,12 @@ func (m *Model) Config() Config {
 	if m.empty() {
 		return Config{}
 	}
-	s, d := m.f.Settings, m.f.Design
-	c := Config{
+	s, d := system.Model(&model.Model{Settings: m.f.Settings}).Config(), m.f.Design
+	return Config{
 		Intermediate: slices.Clone(m.f.Listed), Screen: m.f.Screen,
 		First: d.First.module(), Second: d.Second.module(), Variances: d.Noise,
-		Epochs: s.Epochs, Batch: s.Batch, Sweeps: s.Sweeps, Rate: s.Rate, Seed: s.Seed,
+		Activation: s.Activation, Missing: s.Missing, Epochs: s.Epochs, Batch: s.Batch, Sweeps: s.Sweeps, Rate: s.Rate, Seed: s.Seed,
 	}
-	// The settings were checked, so both searches end.
-	for c.settings().Activation != s.Activation {
-		c.Activation++
-	}
-	for c.settings().Missing != s.Missing {
-		c.Missing++
-	}
-	return c
 }
 
 func (s shape) module() Module {

@@ -109,10 +109,10 @@ func TestStudyLassoBesideGlmnet(t *testing.T) {
 		"diabetes": published(t, "diabetes"), "wisconsin": published(t, "wisconsin"), "more inputs than rows": simulate(60, 200, 1, curved),
 	} {
 		// Both sides give the coefficients of the standardized inputs and response.
-		// The logistic solver is a first-order method, and stops sooner.
-		unit, tolerance, args := 1.0, 2e-4, []string{"testdata/glmnet.R", writeIndicators(t, d), "binomial"}
+		const tolerance = 1e-6
+		unit, args := 1.0, []string{"testdata/glmnet.R", writeIndicators(t, d), "binomial"}
 		if d.Levels(d.Responses()[0]) == nil {
-			unit, tolerance, args[2] = stat.PopStdDev(mat.Col(nil, 0, d.Y()), nil), 1e-6, "gaussian"
+			unit, args[2] = stat.PopStdDev(mat.Col(nil, 0, d.Y()), nil), "gaussian"
 		}
 		path := must(stonet.FitPath(t.Context(), d, stonet.PathConfig{Linear: true, Lambda: floats.LogSpan(make([]float64, 20), 0.005, 0.35)}))
 		for _, lambda := range path.Lambda {

@@ -56,7 +56,7 @@ var translations = map[string]string{
 	"STOREFIRST": "STORE_FIRST(F{0}, V{0}.S[2], R{1}, [2])",
 
 	"VBROADCASTSS mr": "FMOVS {0}, F{1}; VDUP V{1}.S[0], V{1}.S4",
-	"VMOVDDUP mr": "FMOVD {0}, F{1}; VDUP V{1}.D[0], V{1}.D2",
+	"VMOVDDUP mr":     "FMOVD {0}, F{1}; VDUP V{1}.D[0], V{1}.D2",
 	"VUNPCKLPS rrr":   "VZIP1 V{0}.S4, V{1}.S4, V{2}.S4",
 	"VUNPCKHPS rrr":   "VZIP2 V{0}.S4, V{1}.S4, V{2}.S4",
 	"VUNPCKLPD rrr":   "VZIP1 V{0}.D2, V{1}.D2, V{2}.D2",

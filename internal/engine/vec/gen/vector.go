@@ -103,7 +103,6 @@ func (e *emitter) div(a, b vector) vector { return e.apply(e.VDIVPS, a, b) }
 func (e *emitter) or(a, b vector) vector  { return e.apply(e.VORPS, a, b) }
 func (e *emitter) xor(a, b vector) vector { return e.apply(e.VXORPS, a, b) }
 func (e *emitter) sqrt(x vector) vector   { return e.apply(e.VSQRTPS, x) }
-func (e *emitter) abs(x vector) vector    { return e.apply(e.VANDPS, x, e.bits(signBit-1)) }
 func (e *emitter) neg(x vector) vector    { return e.xor(x, e.bits(signBit)) }
 
 // atMost and atLeast keep a NaN in x, as the instructions then return their

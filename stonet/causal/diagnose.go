@@ -45,7 +45,7 @@ func (r *record) diagnose(s *sample.Sample, weights []float64) {
 	r.Balance.Covariates = r.Design.Columns()
 	r.Balance.Before, r.Balance.After = r.Table.Balance(s, weights)
 	r.Notes = append(r.Notes, r.gapNotes(s, "imputed as latent variables, taken as missing "+r.Config.Missing.String())...)
-	for _, warning := range []string{r.poorOverlap(), r.fewRows(weights), r.imbalance(weights), r.fewGroups(), r.manyGaps(s), r.rareOutcome()} {
+	for _, warning := range []string{r.poorOverlap(), r.fewRows(weights), r.imbalance(weights), r.fewGroups(), r.manyGaps(s), r.rareOutcome(), r.wildValues(s)} {
 		if warning != "" {
 			r.Warnings = append(r.Warnings, warning)
 		}
@@ -172,4 +172,12 @@ func (r *record) rareOutcome() string {
 		}
 	}
 	return ""
+}
+
+func (r *record) wildValues(s *sample.Sample) string {
+	squeezed := s.Squeezed()
+	if squeezed == nil || r.Config.Method == GivenValues || r.OutOfSample {
+		return ""
+	}
+	return fmt.Sprintf("A few extreme values make up nearly all the spread of %s, so the other rows are hardly adjusted for it. Correct them, or take logarithms.", spell.List(r.Design.Names(squeezed)))
 }

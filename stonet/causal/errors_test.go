@@ -78,6 +78,13 @@ func TestBadTablesAreRefusedUpFront(t *testing.T) {
 	wantError(t, err, "for 100 rows")
 }
 
+func TestAnOutlierThatHidesAConfounderIsNamed(t *testing.T) {
+	t.Parallel()
+	tr := newTrial(200, 1)
+	tr.x.Set(0, age, 9999)
+	wantText(t, must(causal.ATE(t.Context(), tr.data(), causal.Config{Method: causal.DSE})).String(), `nearly all the spread of "age", so`)
+}
+
 func TestAColumnHasOneRole(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "trial.csv")

@@ -76,7 +76,8 @@ func (c *Conditional) fit(ctx context.Context, r *engine.Rows, rows []int) error
 	if weights != nil {
 		floats.Mul(squares, weights)
 	}
-	c.SD = math.Sqrt(floats.Sum(squares) / float64(max(len(rows)-len(c.Neighbors)-1, 1)))
+	const leastSD = 0.15 // or two copies of a variable that are missing together would hold each other still
+	c.SD = max(math.Sqrt(floats.Sum(squares)/float64(max(len(rows)-len(c.Neighbors)-1, 1))), leastSD)
 	return nil
 }
 

@@ -140,6 +140,23 @@ func (s *Sample) Incomplete() []int {
 	return slices.DeleteFunc(data.Indices(len(s.Gaps)), func(j int) bool { return len(s.Gaps[j]) == 0 })
 }
 
+// Squeezed lists the numbers whose middle nine tenths vary, but by a tiny share of their standard deviation.
+func (s *Sample) Squeezed() (variables []int) {
+	const mostRows, tiny = 1000, 0.2 // a normal variable has 3.3
+	rows := data.Spaced(s.Len(), mostRows)
+	values := make([]float32, len(rows))
+	for column, j := range s.Coding.Owners() {
+		for k, i := range rows {
+			values[k] = s.Rows.X.Row(i)[column]
+		}
+		slices.Sort(values)
+		if tail := len(values) / 20; values[len(values)-1-tail]-values[tail] < tiny && values[len(values)-1-tail] > values[tail] {
+			variables = append(variables, j)
+		}
+	}
+	return variables
+}
+
 // Subset returns a copy of the given rows, which must be rising.
 func (s *Sample) Subset(rows []int) *Sample {
 	sub := *s

@@ -16,6 +16,7 @@ type Partition struct {
 // Split deals about testShare of the rows to test and the rest to train, each
 // in rising order. Groups stay whole. Either side may come out empty.
 func (s *Set) Split(testShare float64, p Partition) (train, test []int) {
+	train = make([]int, 0, s.Rows) // growing it would leave five times as much garbage
 	for _, unit := range s.deck(p) {
 		// Taking a unit whenever that brings the running share closer to the
 		// target keeps every stretch of the deck, and so every stratum, in proportion.
@@ -130,11 +131,10 @@ func (s *Set) deck(p Partition) [][]int {
 }
 
 func (s *Set) units() [][]int {
-	var units [][]int
 	if s.Groups == nil {
-		rows := Indices(s.Rows)
-		return slices.AppendSeq(units, slices.Chunk(rows, 1))
+		return slices.AppendSeq(make([][]int, 0, s.Rows), slices.Chunk(Indices(s.Rows), 1))
 	}
+	var units [][]int
 	at := map[string]int{}
 	for i, label := range s.Groups {
 		if _, seen := at[label]; !seen {

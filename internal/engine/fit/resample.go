@@ -29,6 +29,7 @@ func (s *session) heldRows() []int {
 // holdOut sets heldRows aside, if there are any. The others are nearly the whole
 // of a large table, so they are not copied.
 func (s *session) holdOut(ctx context.Context) error {
+	memory.Tidy()
 	held := s.heldRows()
 	if held == nil {
 		return nil

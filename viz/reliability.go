@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot/vg"
-
 	"github.com/stonotes/stonotes/stonet/post"
 	"github.com/stonotes/stonotes/viz/internal/figure"
 )
@@ -70,9 +68,8 @@ func reliabilityFigure(all []*post.Calibration, names []string) *figure.Figure {
 	diagonal := figure.Line{X: []float64{0, 1}, Y: []float64{0, 1}, Color: figure.Slate, Width: 0.8, Dashed: true}
 	f.Layers = append(f.Layers, diagonal)
 	for k, c := range all {
-		shift := 2 * (vg.Length(k) - vg.Length(len(all)-1)/2) / max(1, vg.Length(len(all))/4)
-		bars := figure.Ranges{Color: figure.Palette[k], Width: 0.7, Shift: shift}
-		dots := figure.Points{Color: figure.Palette[k], Shape: figure.Shape(k % figure.Shapes), Radius: 2.6, Shift: shift}
+		bars := figure.Ranges{Color: figure.Palette[k], Width: 0.7}
+		dots := figure.Points{Color: figure.Palette[k], Shape: figure.Shape(k % figure.Shapes), Radius: 2.6}
 		for _, b := range c.Bins {
 			if b.Rows > 0 && !math.IsNaN(b.Share) {
 				low, high := wilson(b.Share, b.Rows)
@@ -80,7 +77,8 @@ func reliabilityFigure(all []*post.Calibration, names []string) *figure.Figure {
 				dots.X, dots.Y = append(dots.X, b.Probability), append(dots.Y, b.Share)
 			}
 		}
-		f.Add(fmt.Sprintf("%s (ECE %.3f)", names[k], c.ECE), bars, dots)
+		f.Layers = append(f.Layers, bars)
+		f.Add(fmt.Sprintf("%s (ECE %.3f)", names[k], c.ECE), dots)
 	}
 	f.Explain("Exact calibration", diagonal)
 	return f

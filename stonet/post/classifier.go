@@ -49,6 +49,9 @@ func (s *sample) fitClassifier(ctx context.Context) error {
 	s.fact("Temperature", number.Format(s.Temperature))
 	s.fact("Held-out accuracy", number.Percent(c.Accuracy))
 	s.suspectAccuracy(c.Accuracy, "the features")
+	if s.Rows < 5*classes {
+		s.warn("%d rows are too few to learn %d classes anew, so accuracy will be lost. Give more rows, or the logits and ScaleLogits.", s.Rows, classes)
+	}
 	return nil
 }
 

@@ -32,8 +32,9 @@ type multinomial struct {
 // fitMatrix fits softmax(Wl + b) by L-BFGS, starting from temperature scaling.
 func (s *sample) fitMatrix(ctx context.Context, own scores, temperature float64) error {
 	classes, mostIterations := len(s.Coding.Classes), 500
-	if classes*classes > s.Rows {
-		mostIterations = 50 // W can separate the rows, so there is no minimum to reach
+	if parameters := classes * (classes + 1); 10*parameters > s.Rows {
+		mostIterations = 50 // W may separate the rows, and then there is no minimum to reach
+		s.warn("With %d parameters for %d rows, matrix scaling is likely overfitted, and overconfident. Use TemperatureScaling or Fit.", parameters, s.Rows)
 	}
 	if err := memory.Check(8*float64(classes)*float64(2*s.Rows+40*classes), "matrix scaling"); err != nil {
 		return fmt.Errorf("%w; give fewer rows, or use TemperatureScaling", err)
@@ -65,9 +66,6 @@ func (s *sample) fitMatrix(ctx context.Context, own scores, temperature float64)
 	s.fact("Parameters", strconv.Itoa(len(result.X)))
 	if result.Status == optimize.IterationLimit {
 		s.note("The solver stopped at its limit of %d iterations.", mostIterations)
-	}
-	if 10*len(result.X) > s.Rows {
-		s.warn("With %d parameters for %d rows, matrix scaling is likely overfitted, and overconfident. Use TemperatureScaling or Fit.", len(result.X), s.Rows)
 	}
 	return nil
 }

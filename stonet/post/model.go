@@ -15,6 +15,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/parallel"
+	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/internal/progress"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/stonet/internal/system"
@@ -109,6 +110,9 @@ func (f *fitted) probabilities() func(p, x []float64) {
 // eachRow returns the columns of what a worker makes of each coded row. Rows that
 // are not usable hold NaN.
 func eachRow(ctx context.Context, rows *data.Matched, width int, newWorker func() func(to, x []float64)) ([][]float64, error) {
+	if err := memory.Check(8*float64(rows.Rows)*float64(width), "the results"); err != nil {
+		return nil, fmt.Errorf("%w; give fewer rows at a time", err)
+	}
 	ctx, task := progress.Start(ctx, "Predicting", int64(len(rows.Usable)))
 	defer task.Finish()
 	columns := make([][]float64, width)

@@ -172,9 +172,9 @@ func (s *sample) encode(ctx context.Context) (err error) {
 	} else if s.Rows < fewRows {
 		s.warn("With %d rows the calibration is itself uncertain. Give %d or more.", s.Rows, fewRows)
 	}
-	// The coded rows are held once whole, and once for each fold.
-	cells := float64(s.Rows) * float64(data.Width(s.Coding.Inputs)+2*data.Width(s.Coding.Outputs))
-	if err := memory.Check(4*cells*float64(2+foldCount(s.Rows, manyRows)), "calibrating on "+strconv.Itoa(s.Rows)+" rows"); err != nil {
+	// Scaling the logits takes a second copy of the coded rows, and the logits in float64.
+	cells := float64(s.Rows) * float64(data.Width(s.Coding.Inputs)+data.Width(s.Coding.Outputs)+s.Logits)
+	if err := memory.Check(8*cells, "calibrating on "+strconv.Itoa(s.Rows)+" rows"); err != nil {
 		return fmt.Errorf("%w; give fewer rows", err)
 	}
 	s.rows, err = engine.NewRows(ctx, s.Coding, s.set)

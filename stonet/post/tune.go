@@ -49,9 +49,6 @@ type fold struct {
 	fits  []*engine.Network
 }
 
-// foldCount says how many fifths of the rows to hold out in turn.
-func foldCount(rows, enough int) int { return min((5*enough+rows-1)/rows, 5) }
-
 // walk trains along the rising penalties in each fold, each fit starting from the last.
 func (s *search) walk(ctx context.Context) error {
 	if err := s.plan(); err != nil {
@@ -61,7 +58,7 @@ func (s *search) walk(ctx context.Context) error {
 	start := engine.NewNetwork(data.Indices(s.rows.X.Cols), []int{s.hidden}, s.outputs, engine.Tanh, s.cfg.Seed)
 	return parallel.For(ctx, s.cfg.workers(), len(s.folds), func(ctx context.Context, _, k int) (err error) {
 		f, net := &s.folds[k], start
-		train := s.rows.Subset(s.set.Complement(f.index))
+		train := s.rows.View(s.set.Complement(f.index))
 		for l, lambda := range s.lambdas {
 			j := s.job(net, train, lambda, 1+k*len(s.lambdas)+l)
 			j.Workers = max(j.Workers/len(s.folds), 1)
@@ -89,11 +86,12 @@ func (s *search) plan() error {
 	}
 	s.lambdas = floats.ScaleTo(make([]float64, len(s.multiples)), unit, s.multiples)
 
+	// A fold is a fifth of the rows, or less if that would be more than enough.
 	folds := s.set.Folds(max(5, n/(2*manyRows)), data.Partition{Seed: s.cfg.Seed})
 	if folds = slices.DeleteFunc(folds, func(rows []int) bool { return len(rows) == 0 }); len(folds) < 2 {
 		return errors.New("holding rows out needs at least two groups of rows, and there is one; leave out the groups")
 	}
-	for _, index := range folds[:min(foldCount(n, s.enough), len(folds))] {
+	for _, index := range folds[:min((5*s.enough+n-1)/n, len(folds))] {
 		s.folds = append(s.folds, fold{index: index, rows: s.rows.Subset(index)})
 	}
 	if err := memory.Check(8*weights*float64(len(s.folds)*(len(s.lambdas)+4)), "a hidden layer of "+strconv.Itoa(s.hidden)+" units"); err != nil {

@@ -11,7 +11,7 @@ import (
 
 func ExampleFit() {
 	ctx := context.Background()
-	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 500, Inputs: 12, Seed: 1}))
+	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 300, Inputs: 12, Seed: 1}))
 	train, test, _ := sample.Data.Split(0.5, 1)
 
 	// Whatever is left out is tuned; giving all of it takes a single run.
@@ -27,7 +27,7 @@ func ExampleFit() {
 	fmt.Println(must(model.Impute(ctx, test, modular.ImputeConfig{IgnoreResponse: true})).Mean().Dims())
 	// Output:
 	// Z helps: true
-	// 250 6
+	// 150 6
 }
 
 func ExampleLoad() {
@@ -37,9 +37,9 @@ func ExampleLoad() {
 }
 
 func ExampleCompare() {
-	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 60, Inputs: 12, Seed: 1}))
+	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 20, Inputs: 12, Seed: 1}))
 	train, test, _ := sample.Data.Split(0.3, 1)
-	// So few epochs only keep the example short.
+	// So few rows and epochs only keep the example short.
 	comparison := must(modular.Compare(context.Background(), train, test, modular.Config{Intermediate: sample.Intermediate, Epochs: 2}))
 	paths := comparison.PredictionPaths() // for viz.MSEPath
 	fmt.Printf("%q\n%v\n", paths.Methods, paths.Epoch)
@@ -49,7 +49,7 @@ func ExampleCompare() {
 }
 
 func ExampleCrossValidate() {
-	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 40, Inputs: 12, Seed: 1}))
+	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 20, Inputs: 12, Seed: 1}))
 	folds := must(sample.Data.Folds(stonet.FoldConfig{Count: 2}))
 	// Each fold keeps the three columns of Z that its own training rows favor.
 	comparison := must(modular.CrossValidate(context.Background(), folds, modular.Config{Intermediate: sample.Intermediate, Screen: 3, Epochs: 2}))

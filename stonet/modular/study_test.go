@@ -3,7 +3,6 @@ package modular_test
 import (
 	"fmt"
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func TestSimulationStudy(t *testing.T) {
 		errors["baseline.DNN from X"] = mse(must(baseline.DNN(t.Context(), x, baseline.DNNConfig{Seed: seed})).Predict(t.Context(), fresh.Data))
 		errors["Lasso from X"] = mse(must(baseline.Lasso(t.Context(), x, baseline.LassoConfig{Seed: seed})).Predict(t.Context(), fresh.Data))
 		for i, y := range fresh.Data.Y().RawMatrix().Data {
-			errors["true mean given X"] += math.Pow(y-fresh.Mean[i], 2) / float64(len(fresh.Mean))
+			errors["true mean given X"] += (y - fresh.Mean[i]) * (y - fresh.Mean[i]) / float64(len(fresh.Mean))
 		}
 		if errors["modular from X"] < min(errors["DNN from X"], errors["baseline.DNN from X"]) {
 			wins++

@@ -31,7 +31,7 @@ type Config struct {
 	// For the networks: StoNet, Autoencoder and Bottleneck.
 	Hidden  []int          // the layers before the features, or for Bottleneck after them; nil chooses one
 	Linear  bool           // no layer before the features, which are then linear in the predictors
-	Penalty stonet.Penalty // zero tunes a Lasso; or stonet.Lasso(λ), stonet.NoPenalty()
+	Penalty stonet.Penalty // zero tunes a Lasso and a ridge; or stonet.Lasso(λ), stonet.NoPenalty()
 	Epochs  int            // passes over the rows at each penalty; 0 chooses
 	Batch   int            // rows in a mini-batch; 0 means 128
 

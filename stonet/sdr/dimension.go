@@ -34,7 +34,8 @@ type DimChoice struct {
 //
 // The mean of one number, or the probability of one of two classes, is itself a
 // function of the predictors, so a nonlinear method should need one feature for it.
-// To ask how many linear combinations matter, set Linear or use a linear method.
+// To ask how many linear combinations matter, use a linear method such as KDR.
+// A StoNet with Linear set may take several features to follow one curve.
 func ChooseDim(ctx context.Context, d *stonet.Data, cfg Config) (*DimChoice, error) {
 	p, coding, err := cfg.pose(ctx, system.Set(d))
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 // Fit learns a reduction of d's predictors to cfg.Dim features.
 //
 // By default it trains a StoNet whose last hidden layer has Dim units, by adaptive
-// SGHMC on the mean loss plus λ‖w‖₁, with λ chosen on held-out rows. The response
+// SGHMC under a Lasso or ridge penalty that held-out rows choose. The response
 // depends on the predictors only through that layer (Liang, 2024, Eq. 14), and the
 // features are its noise-free activations, between −1 and 1. They are sufficient
 // for what the output layer models: the mean of a number, or the probabilities of

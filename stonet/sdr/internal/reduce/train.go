@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/stonotes/stonotes/internal/engine"
@@ -19,7 +18,7 @@ import (
 	"github.com/stonotes/stonotes/internal/number"
 )
 
-// training fits a network under a Lasso penalty that held-out rows choose. Every
+// training fits a network under a penalty that held-out rows choose. Every
 // network of this package is tuned by it, so that they differ only in their
 // shapes, their targets and whether they impute.
 type training struct {
@@ -37,8 +36,16 @@ type trained struct {
 }
 
 // path holds the penalties, in units of √(ln p / n). They rise from none, since a
-// penalty erases a random start before it has found the signal.
-var path = []float64{0, 0.003, 0.012, 0.035, 0.07, 0.14, 0.2, 0.28}
+// penalty erases a random start before it has found the signal. The strong ones
+// suit weak signals: the Lasso if few predictors carry them, and the ridge if many do.
+var path = []convex.Penalty{{}, {Lasso: 0.003}, {Lasso: 0.012}, {Lasso: 0.035}, {Lasso: 0.07}, {Lasso: 0.1, Ridge: 0.15}, {Lasso: 0.2}, {Ridge: 0.5}}
+
+func describePenalty(p convex.Penalty) string {
+	if p.Ridge == 0 {
+		return "Lasso λ = " + number.Format(p.Lasso)
+	}
+	return fmt.Sprintf("Lasso λ = %s and ridge %s", number.Format(p.Lasso), number.Format(p.Ridge))
+}
 
 var errErased = errors.New("the penalty erased every connection, so the features would be constant; lower it, or leave Penalty out to have it tuned")
 
@@ -51,29 +58,32 @@ func (t training) run(ctx context.Context) (trained, error) {
 	case t.Lambda != nil:
 		return t.fixed(ctx, *t.Lambda)
 	case len(t.folds) == 0:
-		return t.fixed(ctx, path[2]*unit)
+		return t.fixed(ctx, path[2].Lasso*unit)
 	}
-	lambdas := floats.ScaleTo(make([]float64, len(path)), unit, path)
-	t.Task.Stage("choosing the penalty", int64(len(t.folds)*(len(lambdas)+1)*t.steps()))
+	var penalties []convex.Penalty
+	for _, p := range path {
+		penalties = append(penalties, convex.Penalty{Lasso: unit * p.Lasso, Ridge: unit * p.Ridge})
+	}
+	t.Task.Stage("choosing the penalty", int64(len(t.folds)*(len(penalties)+1)*t.steps()))
 	walks := make([][]stop, len(t.folds))
 	err := parallel.For(ctx, t.Workers, len(walks), func(ctx context.Context, _, f int) (err error) {
 		own := t
 		own.Problem = t.Subset(t.folds[f].Train)
 		own.Workers = max(1, t.Workers/len(walks))
-		walks[f], err = own.walk(ctx, f, lambdas, t.Rows.Subset(t.folds[f].Held))
+		walks[f], err = own.walk(ctx, f, penalties, t.Rows.Subset(t.folds[f].Held))
 		return err
 	})
 	if err != nil {
 		return trained{}, err
 	}
-	return t.settle(ctx, walks, lambdas)
+	return t.settle(ctx, walks, penalties)
 }
 
-// fixed trains on all rows, rising to the given penalty.
+// fixed trains on all rows, rising to the given Lasso penalty.
 func (t training) fixed(ctx context.Context, lambda float64) (trained, error) {
-	lambdas := []float64{0, lambda / 4, lambda / 2, lambda}
-	t.Task.Stage("training", int64((len(lambdas)+1)*t.steps()))
-	stops, err := t.walk(ctx, 0, lambdas, nil)
+	penalties := []convex.Penalty{{}, {Lasso: lambda / 4}, {Lasso: lambda / 2}, {Lasso: lambda}}
+	t.Task.Stage("training", int64((len(penalties)+1)*t.steps()))
+	stops, err := t.walk(ctx, 0, penalties, nil)
 	if err != nil {
 		return trained{}, err
 	}
@@ -81,7 +91,7 @@ func (t training) fixed(ctx context.Context, lambda float64) (trained, error) {
 	if erased(net) {
 		return trained{}, errErased
 	}
-	return trained{net, "Lasso λ = " + number.Format(lambda), math.NaN()}, nil
+	return trained{net, describePenalty(convex.Penalty{Lasso: lambda}), math.NaN()}, nil
 }
 
 // stop is a network on the path, with its mean losses.
@@ -92,12 +102,12 @@ type stop struct {
 
 // walk fits at each penalty in turn, each fit starting from the last. With many
 // rows the held-out loss is smooth, so the walk ends once that has clearly turned.
-func (t training) walk(ctx context.Context, fold int, lambdas []float64, held *engine.Rows) ([]stop, error) {
+func (t training) walk(ctx context.Context, fold int, penalties []convex.Penalty, held *engine.Rows) ([]stop, error) {
 	seed := t.random(networkStream + uint64(fold) + 1).Uint64()
 	s := stop{net: engine.NewNetwork(data.Indices(t.Rows.X.Cols), t.hidden, t.Rows.Y.Cols, engine.Tanh, seed)}
 	var stops []stop
-	for i, lambda := range lambdas {
-		j := t.job(s.net, lambda, seed+uint64(i))
+	for i, penalty := range penalties {
+		j := t.job(s.net, penalty, seed+uint64(i))
 		if i == 0 {
 			j.Steps *= 2
 		}
@@ -122,9 +132,9 @@ func (t training) walk(ctx context.Context, fold int, lambdas []float64, held *e
 
 // settle takes the penalty of least held-out loss that leaves a network, and trains
 // the best of the folds' networks further on all rows.
-func (t training) settle(ctx context.Context, walks [][]stop, lambdas []float64) (trained, error) {
+func (t training) settle(ctx context.Context, walks [][]stop, penalties []convex.Penalty) (trained, error) {
 	n := float64(t.Rows.Len())
-	start, lambda, least := walks[0][0].net, 0.0, math.Inf(1)
+	start, penalty, least := walks[0][0].net, penalties[0], math.Inf(1)
 	for i := 1; i < len(walks[0]); i++ {
 		var best *engine.Network
 		loss, bestLoss := 0.0, math.Inf(1)
@@ -136,10 +146,10 @@ func (t training) settle(ctx context.Context, walks [][]stop, lambdas []float64)
 			}
 		}
 		if best != nil && loss < least {
-			start, lambda, least = best, lambdas[i], loss
+			start, penalty, least = best, penalties[i], loss
 		}
 	}
-	j := t.job(start, lambda, t.random(networkStream).Uint64())
+	j := t.job(start, penalty, t.random(networkStream).Uint64())
 	j.Steps, j.Rate = 2*j.Steps, j.Rate/2
 	t.Task.Stage("training on all rows", int64(j.Steps))
 	state, err := j.Run(ctx, engine.State{}, nil)
@@ -149,12 +159,12 @@ func (t training) settle(ctx context.Context, walks [][]stop, lambdas []float64)
 	if !erased(state.Network) {
 		start = state.Network
 	}
-	return trained{start, "Lasso λ = " + number.Format(lambda) + chosenOn(t.folds), constantLoss(t.Rows) - least}, nil
+	return trained{start, describePenalty(penalty) + chosenOn(t.folds), constantLoss(t.Rows) - least}, nil
 }
 
-func (t training) job(start *engine.Network, lambda float64, seed uint64) engine.Job {
+func (t training) job(start *engine.Network, penalty convex.Penalty, seed uint64) engine.Job {
 	return engine.Job{
-		Start: start, Rows: t.Rows, Penalty: convex.Penalty{Lasso: lambda}, Sampler: t.sampler, Noise: engine.NoiseRule{Ratio: 0.01},
+		Start: start, Rows: t.Rows, Penalty: penalty, Sampler: t.sampler, Noise: engine.NoiseRule{Ratio: 0.01},
 		Steps: t.steps(), Batch: t.batch(), Rate: 0.02, Marks: 2, Seed: seed, Workers: t.Workers, Task: t.Task,
 	}
 }

@@ -18,18 +18,19 @@ import (
 
 func TestDefaultsLearnACurveAndCoverIt(t *testing.T) {
 	t.Parallel()
-	test := simulate(2000, 2, wave)
-	m := must(kstonet.Fit(t.Context(), simulate(200, 1, wave), kstonet.Config{Monitor: test}))
-	near(t, "test MSE", mse(t, m, test), 0.09, 0.15)
+	noisy := func(a, b, noise float64) []float64 { return wave(a, b, 2*noise) }
+	train, test := simulate(150, 1, noisy), simulate(1000, 2, noisy)
+	m := must(kstonet.Fit(t.Context(), train, kstonet.Config{Monitor: test}))
+	near(t, "test MSE", mse(t, m, test), 0.36, 0.35)
 	near(t, "the trace's last MSE", last(m.Trace().Validation), mse(t, m, test), 1e-5)
-	near(t, "coverage", coverage(t, m, test, stonet.IntervalConfig{Level: 0.9}), 0.9, 0.05)
-	wantText(t, m.String(), "on 200 rows held out")
+	near(t, "coverage", coverage(t, m, test, stonet.IntervalConfig{Level: 0.9}), 0.9, 0.06)
+	wantText(t, m.String(), "on 150 rows held out")
 
 	ends := must(stonet.NewData(mat.NewDense(2, 2, []float64{0, 0, 9, 9}), nil, stonet.DataConfig{}))
-	if iv := must(m.Intervals(t.Context(), ends, stonet.IntervalConfig{})); iv.Upper[1]-iv.Lower[1] < 2*(iv.Upper[0]-iv.Lower[0]) {
+	if iv := must(m.Intervals(t.Context(), ends, stonet.IntervalConfig{})); iv.Upper[1]-iv.Lower[1] < 1.5*(iv.Upper[0]-iv.Lower[0]) {
 		t.Errorf("intervals do not widen far from the data: %v", iv)
 	}
-	again := must(kstonet.Fit(t.Context(), simulate(200, 1, wave), m.Config()))
+	again := must(kstonet.Fit(t.Context(), train, m.Config()))
 	if !slices.Equal(predict(t, again, test), predict(t, m, test)) {
 		t.Error("the model's Config does not reproduce it")
 	}

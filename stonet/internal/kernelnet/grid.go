@@ -18,7 +18,7 @@ func onGrid(steps int) float64 { return math.Pow(gridStep, float64(steps)) }
 // step lowers the loss. A smoother kernel needs more slack to fit as closely, so it
 // also steps along that valley. loss is called once for each place that is tried.
 func descend(freeGamma, freeSlack bool, loss func(gamma, slack int) (float64, error)) (best place, err error) {
-	const worthwhile = 0.002 // the share of the loss that a step must gain
+	const worthwhile = 0.005 // the share of the loss that a step must gain
 	least, err := loss(0, 0)
 	steps, tried := []place{{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {-1, 1}, {1, -1}}, map[place]bool{{}: true}
 	for k, failed := 0, 0; failed < len(steps) && err == nil; {

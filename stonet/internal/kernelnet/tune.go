@@ -123,7 +123,7 @@ func (s *search) try(ctx context.Context, c candidate) (float64, error) {
 		return loss, nil
 	}
 	settings := s.settings(c)
-	settings.Epochs, settings.Tolerance = min(s.Epochs, epochs), max(s.Tolerance, settings.Epsilon/2)
+	settings.Epochs, settings.Tolerance = min(s.Epochs, epochs), max(s.Tolerance, settings.Epsilon)
 	held, _, err := s.crossValidate(ctx, settings, s.folds[c.scaling], false)
 	if err != nil {
 		return 0, err

@@ -67,8 +67,8 @@ func TestForestDrawsEachInterval(t *testing.T) {
 func TestOverlapGivesSharesOfEachArm(t *testing.T) {
 	chart := viz.Overlap(givenEffect(3))
 	drawn(t, chart).says(t, "Treated: 1 (20 rows)", "0.001 to 0.6", "1 of 40 were clipped")
-	hasStrokes(t, chart.Bins(2), "#0072B2", [][2]float64{{0.5, 0}, {0.5, 1}, {1, 1}, {1, 0}})
-	hasStrokes(t, chart.Bins(4), "#D55E00", [][2]float64{{0, 0}, {0, 0.05}, {0.25, 0.05}, {0.25, 0.95}, {0.5, 0.95}, {0.5, 0}})
+	hasStrokes(t, chart.Bins(2), "#0072B2", [][2]float64{{0.5, 0}, {0.5, 100}, {1, 100}, {1, 0}})
+	hasStrokes(t, chart.Bins(4), "#D55E00", [][2]float64{{0, 0}, {0, 5}, {0.25, 5}, {0.25, 95}, {0.5, 95}, {0.5, 0}})
 }
 
 func TestBalanceStartsWithTheWorst(t *testing.T) {
@@ -99,7 +99,7 @@ func ExampleForest() {
 
 func ExampleOverlap() {
 	fmt.Println(viz.Overlap(givenEffect(3)))
-	// Output: Chart: Overlap of the arms. Propensities run from 0.001 to 0.6; 1 of 40 were clipped at 0.01. Share of the arm against Fitted propensity.
+	// Output: Chart: Overlap of the arms. Propensities run from 0.001 to 0.6; 1 of 40 were clipped at 0.01. Per cent of the arm against Fitted propensity.
 }
 
 func ExampleBalance() {

@@ -32,7 +32,7 @@ func Overlap(effect *causal.Effect) *Chart {
 		}
 		f := &figure.Figure{
 			Title: "Overlap of the arms", Subtitle: propensityRange(rows, cfg.Clip),
-			X: figure.Axis{Label: "Fitted propensity"}, Y: figure.Axis{Label: "Share of the arm", Scale: figure.Percent},
+			X: figure.Axis{Label: "Fitted propensity"}, Y: figure.Axis{Label: "Per cent of the arm"},
 		}
 		edges := floats.Span(make([]float64, 1+cmp.Or(o.bins, 20)), 0, 1)
 		for k, arm := range []string{cfg.Treated, cfg.Control} {
@@ -43,7 +43,7 @@ func Overlap(effect *causal.Effect) *Chart {
 				}
 			}
 			count := floats.Sum(shares)
-			floats.Scale(1/count, shares)
+			floats.Scale(100/count, shares)
 			f.Add(fmt.Sprintf("%s (%s)", names[k], number.Count(int(count), "row")), figure.Bins{Edges: edges, Counts: shares, Color: figure.Palette[k], Overlaid: true})
 		}
 		return f, nil

@@ -86,7 +86,10 @@ func TestBaselinesOnACIC2019Study(t *testing.T) {
 				}
 			}
 			mean, se := meanAndError(errors)
-			t.Logf("error %.4f (%.4f) sd, raw difference %.4f; %d of %d intervals cover; by set %.3f", mean, se, stat.Mean(raw, nil), covered, len(sets), errors)
+			t.Logf("error %.4f (%.4f) sd, raw difference %.4f; by set %.3f", mean, se, stat.Mean(raw, nil), errors)
+			if method != causal.XLearner {
+				t.Logf("%d of %d intervals cover", covered, len(sets))
+			}
 			if !(mean < stat.Mean(raw, nil)) {
 				t.Error("want a smaller error than the raw difference's")
 			}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/stonotes/stonotes/internal/spell"
 	"github.com/stonotes/stonotes/stonet/causal/internal/sample"
@@ -30,21 +32,21 @@ func Compare(effects ...*Effect) (*Contrasts, error) {
 	if !varies(effects, (*Effect).Contrast) {
 		c.title = "Effect of " + effects[0].Contrast()
 	}
-	var doubtful, bare []string
+	var doubtful, bare []string // neither holds Names, which the caller may change
 	for k, name := range distinctNames(records) {
 		r := records[k]
 		if c.add(name, len(r.Table.Y), r.headline()); len(r.Warnings) > 0 {
-			doubtful = append(doubtful, name)
+			doubtful = append(doubtful, strconv.Itoa(k+1))
 		}
-		if r.Own != nil && r.Own.SE == nil {
-			bare = append(bare, name)
+		if method := r.Config.Method.String(); r.Own != nil && r.Own.SE == nil && !slices.Contains(bare, method) {
+			bare = append(bare, method)
 		}
 	}
 	if bare != nil {
 		c.warnings = append(c.warnings, fmt.Sprintf("No standard error is defined for %s. Take the interval from another method.", spell.List(bare)))
 	}
 	if doubtful != nil {
-		c.warnings = append(c.warnings, fmt.Sprintf("%d of the %d estimates came with warnings: %s. Show each to read them.", len(doubtful), len(records), spell.List(doubtful)))
+		c.warnings = append(c.warnings, fmt.Sprintf("Some estimates came with warnings (counted from the top: %s). Show each to read them.", strings.Join(doubtful, ", ")))
 	}
 	return c, nil
 }

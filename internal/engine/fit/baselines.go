@@ -34,11 +34,15 @@ func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 	if s.held == nil {
 		return s.trainOnce(ctx, hidden, 0.1*s.unit())
 	}
-	if err := s.checkLoad(load{runs: 2, networks: len(s.denseGrid()) + 2, dense: true}); err != nil {
+	grid := s.denseGrid()
+	if !s.Linear && 10*s.rows.X.Cols > s.rows.Len() { // with no sparse fit beside it, a wide table needs heavier penalties
+		grid = append(grid, 0.4*s.unit(), 0.8*s.unit())
+	}
+	if err := s.checkLoad(load{runs: 2, networks: len(grid) + 2, dense: true}); err != nil {
 		return nil, err
 	}
-	s.task.Stage("", int64((len(s.denseGrid())+1)*s.denseSteps()))
-	best, err := s.dense(ctx, "dense", nil, hidden)
+	s.task.Stage("", int64((len(grid)+1)*s.denseSteps()))
+	best, err := s.dense(ctx, "dense", nil, hidden, grid)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +50,7 @@ func (s *session) dnn(ctx context.Context) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Choice = fmt.Sprintf("the best of %d penalties on %d held-out rows", len(s.denseGrid()), s.held.Len())
+	m.Choice = fmt.Sprintf("the best of %d penalties on %d held-out rows", len(grid), s.held.Len())
 	return m, nil
 }
 

@@ -32,8 +32,8 @@ func (s *session) denseGrid() []float64 {
 
 // dense walks a wide network along the penalty on the training rows, and returns
 // the fit that does best on the held-out ones. Nil columns means all.
-func (s *session) dense(ctx context.Context, name string, columns, hidden []int) (tested, error) {
-	fits, err := s.walk(ctx, name, s.fresh(name, columns, hidden), s.train, s.denseGrid(), s.denseSteps())
+func (s *session) dense(ctx context.Context, name string, columns, hidden []int, grid []float64) (tested, error) {
+	fits, err := s.walk(ctx, name, s.fresh(name, columns, hidden), s.train, grid, s.denseSteps())
 	if err != nil {
 		return tested{}, err
 	}

@@ -92,7 +92,7 @@ func (s *session) enter(ctx context.Context) (c contest, err error) {
 	hidden := s.denseWidths()
 	err = parallel.For(ctx, s.Workers, 2, func(ctx context.Context, _, branch int) (err error) {
 		if branch == 1 {
-			c.onAll, err = s.dense(ctx, "dense", nil, hidden)
+			c.onAll, err = s.dense(ctx, "dense", nil, hidden, s.denseGrid())
 			return err
 		}
 		if c.sparse, err = s.sparse(ctx); err != nil {
@@ -105,7 +105,7 @@ func (s *session) enter(ctx context.Context) (c contest, err error) {
 			return err
 		}
 		if used := model.Used(c.sparse.net, s.coding.Coding); len(used) > 0 && 2*len(used) <= len(s.coding.Inputs) && !s.Linear {
-			c.onSelected, err = s.dense(ctx, "dense on selected", s.columnsOf(used), hidden)
+			c.onSelected, err = s.dense(ctx, "dense on selected", s.columnsOf(used), hidden, s.denseGrid())
 		}
 		return err
 	})

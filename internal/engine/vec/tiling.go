@@ -40,9 +40,11 @@ const (
 // say, so that a column's value does not depend on it.
 func dotsAreFaster(rows, depth int) bool { return rows <= 16 && depth >= 8*rows }
 
-// packingPays reports whether b's rows are so far apart that they cache badly,
-// and are read often enough to repay a copy.
-func packingPays(p *product) bool { return p.rows >= 24 && p.bDepthStep > 256 }
+// packingPays reports whether b's rows are read often enough to repay a copy, and
+// either lie so far apart that they cache badly, or straddle the cache lines.
+func packingPays(p *product) bool {
+	return p.rows >= 24 && p.bDepthStep > 256 || p.rows >= 64 && p.bDepthStep%16 != 0
+}
 
 // width returns the number of columns in a whole tile, and so in a panel.
 func (t *tiling) width() int { return len(t.tiles) * t.lanes }

@@ -48,7 +48,7 @@ func (e *emitter) adam() {
 			v := e.addProduct(e.mul(s("Beta2"), c.load(second)), e.mul(rest2, g), g)
 			c.store(first, m)
 			c.store(second, v)
-			h := e.div(s("Rate"), e.add(e.sqrt(e.mul(v, s("Unbias2"))), s("Epsilon")))
+			h := e.quotient(s("Rate"), e.add(e.sqrt(e.mul(v, s("Unbias2"))), s("Epsilon")))
 			e.subProduct(w, h, e.mul(m, s("Unbias1")))
 			threshold := e.mul(h, s("Lasso"))
 			w = e.sub(w, e.atLeast(e.atMost(w, threshold), e.neg(threshold)))

@@ -26,7 +26,7 @@ func published(t *testing.T, name string) *datasets.Dataset {
 func tenSplits(t *testing.T, run func(ctx context.Context, seed uint64) map[string]float64) *stonet.Study {
 	study := must(stonet.Replicate(t.Context(), stonet.ReplicateConfig{Count: 10, Seed: 1}, func(ctx context.Context, seed uint64) (map[string]float64, error) {
 		measures := run(ctx, seed)
-		t.Logf("split %d: %.4v", seed, measures)
+		t.Logf("split %d: %v", seed, measures)
 		return measures, nil
 	}))
 	for _, name := range study.Names {

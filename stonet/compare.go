@@ -24,7 +24,7 @@ func Compare(ctx context.Context, test *Data, models ...*Model) (Summary, error)
 			return Summary{}, err
 		}
 		measure, value := "test RMSE", p.RMSE
-		if p.class() {
+		if p.open().Class() {
 			measure, value = "test accuracy", p.Accuracy
 		}
 		f := m.fitted()

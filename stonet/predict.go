@@ -20,6 +20,8 @@ import (
 // left out under DropMissing has NaN, and the label "".
 type Prediction outcome.Handle
 
+func sealPrediction(o outcome.Predictions) *Prediction { return (*Prediction)(outcome.Seal(o)) }
+
 func (p *Prediction) open() outcome.Predictions { return outcome.Open((*outcome.Handle)(p)) }
 
 // Predict runs the noise-free network on d. Columns are matched by name and
@@ -34,7 +36,9 @@ func (m *Model) Predict(ctx context.Context, d *Data) (*Prediction, error) {
 	if err != nil {
 		return nil, wrap(err)
 	}
-	return (*Prediction)(outcome.Seal(outcome.Predictions{Coding: m.fitted().Coding, Columns: columns, Observed: rows.Observed, Notes: rows.Notes, Warnings: rows.Warnings})), nil
+	return sealPrediction(outcome.Predictions{
+		Coding: m.fitted().Coding, Columns: columns, Observed: rows.Observed, Notes: rows.Notes, Warnings: rows.Warnings,
+	}), nil
 }
 
 func (m *Model) match(d *Data) (*data.Matched, error) {
@@ -51,159 +55,137 @@ func (m *Model) match(d *Data) (*data.Matched, error) {
 	return rows, nil
 }
 
-func (p *Prediction) empty() bool { return p.open().Coding == nil }
-func (p *Prediction) class() bool { return !p.empty() && p.open().Coding.Class() }
-
 // For returns the predictions of another response of the same model.
 func (p *Prediction) For(response string) (*Prediction, error) {
-	if p.empty() {
+	o := p.open()
+	if o.Empty() {
 		return nil, errors.New("stonet: this prediction comes from no model; make it with Model.Predict")
 	}
-	other := p.open()
 	var err error
-	if other.Shown, err = responseIndex(response, variableNames(other.Coding.Outputs)); err != nil {
+	if o.Shown, err = responseIndex(response, variableNames(o.Coding.Outputs)); err != nil {
 		return nil, err
 	}
-	return (*Prediction)(outcome.Seal(other)), nil
+	return sealPrediction(o), nil
 }
 
 // Values returns the predicted means. For a class it returns the likeliest one,
 // as the number that stood for it in the training data's Y.
 func (p *Prediction) Values() []float64 {
-	if p.empty() {
+	switch o := p.open(); {
+	case o.Empty():
 		return nil
+	case o.Class():
+		return likeliest(o, o.Coding.Classes, math.NaN())
+	default:
+		return slices.Clone(o.Columns[o.Shown])
 	}
-	values := slices.Clone(p.open().Columns[p.open().Shown])
-	for i, class := range p.likeliest() {
-		if class >= 0 {
-			values[i] = p.open().Coding.Classes[class]
-		}
-	}
-	return values
 }
 
 // Classes returns the labels of the classes that were trained on, or nil if the
 // response is a number.
 func (p *Prediction) Classes() []string {
-	if !p.class() {
+	o := p.open()
+	if !o.Class() {
 		return nil
 	}
-	return slices.Clone(p.open().Coding.Outputs[0].Levels)
+	return slices.Clone(o.Response().Levels)
 }
 
 // Labels returns each row's likeliest class, or nil if the response is a number.
 func (p *Prediction) Labels() []string {
-	if !p.class() {
+	o := p.open()
+	if !o.Class() {
 		return nil
 	}
-	classes, labels := p.Classes(), make([]string, len(p.open().Columns[0]))
-	for i, class := range p.likeliest() {
-		if class >= 0 {
-			labels[i] = classes[class]
+	return likeliest(o, o.Response().Levels, "")
+}
+
+// likeliest names each row's class, and gives none to a row without a prediction.
+func likeliest[Name any](o outcome.Predictions, classes []Name, none Name) []Name {
+	names := slices.Repeat([]Name{none}, o.Len())
+	for i := range names {
+		if class, ok := o.Likeliest(i); ok {
+			names[i] = classes[class]
 		}
 	}
-	return labels
+	return names
 }
 
 // Probabilities returns a row for each observation and a column for each of
 // Classes, or nil if the response is a number.
 func (p *Prediction) Probabilities() *mat.Dense {
-	if !p.class() {
+	o := p.open()
+	if !o.Class() {
 		return nil
 	}
-	m := mat.NewDense(len(p.open().Columns[0]), len(p.open().Columns), nil)
-	for class, column := range p.open().Columns {
+	m := mat.NewDense(o.Len(), len(o.Columns), nil)
+	for class, column := range o.Columns {
 		m.SetCol(class, column)
 	}
 	return m
 }
 
-// likeliest returns each row's class, or -1 where there is no prediction.
-func (p *Prediction) likeliest() []int {
-	probabilities := p.Probabilities()
-	if probabilities == nil {
-		return nil
-	}
-	classes := make([]int, len(p.open().Columns[0]))
-	for i := range classes {
-		if classes[i] = floats.MaxIdx(probabilities.RawRowView(i)); math.IsNaN(p.open().Columns[0][i]) {
-			classes[i] = -1
-		}
-	}
-	return classes
-}
+var errNotScored = errors.New("stonet: no predicted row has the response to compare with; name it in Columns.Response")
 
 // RMSE returns the root mean squared error over the rows that have the response.
 func (p *Prediction) RMSE() (float64, error) {
-	if p.class() {
+	o := p.open()
+	if o.Class() {
 		return 0, errors.New("stonet: the response is a class, which has no RMSE; use Accuracy")
 	}
-	rows, err := p.scoredRows()
-	if err != nil {
-		return 0, err
+	rows := o.Scored()
+	if len(rows) == 0 {
+		return 0, errNotScored
 	}
-	distance := floats.Distance(data.Pick(p.open().Columns[p.open().Shown], rows), data.Pick(p.open().Observed[p.open().Shown], rows), 2)
+	distance := floats.Distance(data.Pick(o.Columns[o.Shown], rows), data.Pick(o.Actual(), rows), 2)
 	return distance / math.Sqrt(float64(len(rows))), nil
 }
 
 // Accuracy returns the share of right labels, over the rows that have the response.
 func (p *Prediction) Accuracy() (float64, error) {
-	if !p.empty() && !p.class() {
+	o := p.open()
+	if !o.Empty() && !o.Class() {
 		return 0, errors.New("stonet: the response is a number, which has no accuracy; use RMSE")
 	}
-	rows, err := p.scoredRows()
-	if err != nil {
-		return 0, err
+	rows := o.Scored()
+	if len(rows) == 0 {
+		return 0, errNotScored
 	}
-	right, classes := 0, p.likeliest()
+	right := 0
 	for _, i := range rows {
-		if float64(classes[i]) == p.open().Observed[0][i] {
+		if class, _ := o.Likeliest(i); float64(class) == o.Actual()[i] {
 			right++
 		}
 	}
 	return float64(right) / float64(len(rows)), nil
 }
 
-func (p *Prediction) scoredRows() ([]int, error) {
-	var rows []int
-	if !p.empty() {
-		for i, y := range p.open().Observed[p.open().Shown] {
-			if !math.IsNaN(y) && !math.IsNaN(p.open().Columns[p.open().Shown][i]) {
-				rows = append(rows, i)
-			}
-		}
-	}
-	if rows == nil {
-		return nil, errors.New("stonet: no predicted row has the response to compare with; name it in Columns.Response")
-	}
-	return rows, nil
-}
-
 // Summary tabulates the predictions, with their error if the response was observed.
 func (p *Prediction) Summary() Summary {
-	if p.empty() {
+	o := p.open()
+	if o.Empty() {
 		return Summary{}
 	}
 	s := Summary{
-		Title: "Predictions of " + p.open().Coding.Outputs[p.open().Shown].Name, Facts: []Fact{{"Rows", strconv.Itoa(len(p.open().Columns[0]))}},
-		Notes: slices.Clone(p.open().Notes), Warnings: slices.Clone(p.open().Warnings),
+		Title: "Predictions of " + o.Response().Name, Facts: []Fact{{"Rows", strconv.Itoa(o.Len())}},
+		Notes: slices.Clone(o.Notes), Warnings: slices.Clone(o.Warnings),
 	}
-	if !p.class() {
+	if !o.Class() {
 		s.Table = []Column{{Name: "predicted", Numbers: p.Values()}}
 		if rmse, err := p.RMSE(); err == nil {
 			s.Facts = append(s.Facts, Fact{"RMSE", number.Format(rmse)})
-			s.Table = append(s.Table, Column{Name: "observed", Numbers: slices.Clone(p.open().Observed[p.open().Shown])})
+			s.Table = append(s.Table, Column{Name: "observed", Numbers: slices.Clone(o.Actual())})
 		}
 		return s
 	}
 	s.Table = []Column{{Name: "predicted", Text: p.Labels()}}
-	for class, label := range p.Classes() {
-		s.Table = append(s.Table, Column{Name: "P(" + label + ")", Numbers: slices.Clone(p.open().Columns[class])})
+	for class, label := range o.Response().Levels {
+		s.Table = append(s.Table, Column{Name: "P(" + label + ")", Numbers: slices.Clone(o.Columns[class])})
 	}
 	if accuracy, err := p.Accuracy(); err == nil {
 		s.Facts = append(s.Facts, Fact{"Accuracy", number.Percent(accuracy)})
 	}
-	if unknown := floats.Count(func(y float64) bool { return y == data.UnknownClass }, p.open().Observed[0]); unknown > 0 {
+	if unknown := floats.Count(func(y float64) bool { return y == data.UnknownClass }, o.Actual()); unknown > 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("The class of %s was not in the training rows, and cannot be predicted. Train on rows of every class.", number.Count(unknown, "row")))
 	}
 	return s

@@ -48,10 +48,11 @@ func (m *Model) Sets(ctx context.Context, d *Data, cfg SetConfig) (*Sets, error)
 	if err != nil {
 		return nil, err
 	}
-	if !p.class() {
+	o := p.open()
+	if !o.Class() {
 		return nil, errors.New("stonet: the response is a number, and sets are for classes; use Intervals")
 	}
-	s := &Sets{Response: p.open().Coding.Outputs[0].Name, Level: level, notes: p.open().Notes, warnings: slices.Clone(p.open().Warnings)}
+	s := &Sets{Response: o.Response().Name, Level: level, notes: o.Notes, warnings: slices.Clone(o.Warnings)}
 	admits := func(_, before float64) bool { return before < level }
 	if cfg.HeldOut == nil {
 		s.notes = append(slices.Clone(s.notes), "These sets rest on the model's own probabilities. For a guarantee, give SetConfig.HeldOut.")
@@ -68,18 +69,19 @@ func (m *Model) Sets(ctx context.Context, d *Data, cfg SetConfig) (*Sets, error)
 
 // calibrate returns the conformal bound on minus the probability of the true class.
 func (s *Sets) calibrate(ctx context.Context, m *Model, heldOut *Data) (float64, error) {
-	held, err := m.Predict(ctx, heldOut)
-	var rows []int
-	if err == nil {
-		rows, err = held.scoredRows()
+	p, err := m.Predict(ctx, heldOut)
+	held := p.open()
+	rows := held.Scored()
+	if err == nil && len(rows) == 0 {
+		err = errNotScored
 	}
 	if err != nil {
 		return 0, fmt.Errorf("%w (in SetConfig.HeldOut)", err)
 	}
-	scores, absent := make([]float64, len(rows)), held.Classes()
+	scores, absent := make([]float64, len(rows)), p.Classes()
 	for k, i := range rows {
-		if class := int(held.open().Observed[0][i]); class != data.UnknownClass {
-			scores[k], absent[class] = -held.open().Columns[class][i], ""
+		if class := int(held.Actual()[i]); class != data.UnknownClass {
+			scores[k], absent[class] = -held.Columns[class][i], ""
 		}
 	}
 	if absent = slices.DeleteFunc(absent, func(label string) bool { return label == "" }); len(absent) > 0 {
@@ -96,8 +98,9 @@ func (s *Sets) calibrate(ctx context.Context, m *Model, heldOut *Data) (float64,
 // fill takes each row's classes in falling order while admits, given the class's
 // probability and the sum of those before it.
 func (s *Sets) fill(p *Prediction, admits func(probability, before float64) bool) {
-	classes, probabilities := p.Classes(), p.Probabilities()
-	s.Labels, s.covered = make([][]string, len(p.open().Columns[0])), slices.Repeat([]float64{math.NaN()}, len(p.open().Columns[0]))
+	o := p.open()
+	classes, probabilities, observed := p.Classes(), p.Probabilities(), o.Actual()
+	s.Labels, s.covered = make([][]string, o.Len()), slices.Repeat([]float64{math.NaN()}, o.Len())
 	for i := range s.Labels {
 		row, order := probabilities.RawRowView(i), data.Indices(len(classes))
 		if math.IsNaN(row[0]) {
@@ -109,7 +112,7 @@ func (s *Sets) fill(p *Prediction, admits func(probability, before float64) bool
 			before += row[order[size]]
 		}
 		s.Labels[i] = data.Pick(classes, order[:size])
-		if observed := p.open().Observed[0]; observed != nil && !math.IsNaN(observed[i]) {
+		if observed != nil && !math.IsNaN(observed[i]) {
 			if s.covered[i] = 0; slices.Contains(order[:size], int(observed[i])) {
 				s.covered[i] = 1
 			}

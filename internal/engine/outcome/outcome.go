@@ -2,7 +2,11 @@
 // every system can return those of package stonet.
 package outcome
 
-import "github.com/stonotes/stonotes/internal/engine/data"
+import (
+	"math"
+
+	"github.com/stonotes/stonotes/internal/engine/data"
+)
 
 // Predictions are what a model predicts for some rows.
 type Predictions struct {
@@ -11,6 +15,45 @@ type Predictions struct {
 	Observed        [][]float64 // as in data.Matched
 	Shown           int         // the response that Values and Summary show
 	Notes, Warnings []string
+}
+
+// Empty reports whether p comes from no model. Only Class and Scored work then.
+func (p Predictions) Empty() bool { return p.Coding == nil }
+
+// Class reports whether the response is a class.
+func (p Predictions) Class() bool { return !p.Empty() && p.Coding.Class() }
+
+// Len returns the number of rows.
+func (p Predictions) Len() int { return len(p.Columns[0]) }
+
+// Response describes the response that is shown.
+func (p Predictions) Response() data.Variable { return p.Coding.Outputs[p.Shown] }
+
+// Actual returns its observed values or classes, or nil if the rows lack it.
+func (p Predictions) Actual() []float64 { return p.Observed[p.Shown] }
+
+// Scored returns the rows that have both a prediction and the response.
+func (p Predictions) Scored() []int {
+	if p.Empty() {
+		return nil
+	}
+	var rows []int
+	for i, y := range p.Actual() {
+		if !math.IsNaN(y) && !math.IsNaN(p.Columns[p.Shown][i]) {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
+
+// Likeliest returns the likeliest class of a row, and false if the row has no prediction.
+func (p Predictions) Likeliest(row int) (class int, ok bool) {
+	for c, probabilities := range p.Columns {
+		if probabilities[row] > p.Columns[class][row] {
+			class = c
+		}
+	}
+	return class, !math.IsNaN(p.Columns[class][row])
 }
 
 // Handle is the underlying type of stonet.Prediction; see data.Handle.

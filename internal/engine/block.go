@@ -123,12 +123,16 @@ func (b *block) load(r *Rows, rows []int) {
 	b.forward(nil)
 }
 
-// gatherColumns makes the given rows of from the first columns of to.
+// gatherColumns makes the given rows of from the first columns of to. Idle columns
+// repeat the last, so that a Likelihood meets only responses that exist.
 func gatherColumns(to, from vec.Matrix, rows []int) {
 	for k := range from.Cols {
 		column := to.Row(k)
 		for i, row := range rows {
 			column[i] = from.Data[row*from.Stride+k]
+		}
+		for i := len(rows); i < len(column); i++ {
+			column[i] = column[i-1]
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 // A Likelihood stands in for the usual term of the output. Its matrices have a
 // column for each observation, and a row for each output or each column of
 // Rows.Y. Only adaptive SGHMC knows of it, and may call it from several goroutines.
+// Slope must treat each column apart, since the last few may be idle.
 type Likelihood interface {
 	Loss(loss []float64, outputs, y vec.Matrix)
 	Slope(delta, outputs, y vec.Matrix) // sets delta to minus the loss's slope in the outputs

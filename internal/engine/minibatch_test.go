@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stonotes/stonotes/internal/engine/convex"
+	"github.com/stonotes/stonotes/internal/engine/vec"
 )
 
 // wideJob has several blocks in a batch, and a first layer that is updated in pieces.
@@ -50,6 +51,32 @@ func TestEveryLayoutOfABatchGivesItsGradient(t *testing.T) {
 				t.Fatalf("%d rows: moment %d is %v, want %v", rows, k, got, want[k])
 			}
 		}
+	}
+}
+
+// armLikelihood is squared error in the output that the second response names.
+type armLikelihood struct{ Likelihood }
+
+func (armLikelihood) Curvature() float64 { return 1 }
+
+func (armLikelihood) Slope(delta, outputs, y vec.Matrix) {
+	clear(delta.Data)
+	for i, arm := range y.Row(1) {
+		delta.Row(int(arm))[i] = y.Row(0)[i] - outputs.Row(int(arm))[i]
+	}
+}
+
+// The batch's second part is narrower than its first, which moves the responses within the block.
+func TestIdleColumnsHoldResponsesThatExist(t *testing.T) {
+	const rows = blockRows + 5
+	r := randomRows(rows, 3, 2, true, 1)
+	for i := range rows {
+		r.Y.Row(i)[0] = 1e6
+	}
+	r.Class, r.Likelihood = false, armLikelihood{}
+	j := Job{Start: randomNetwork(3, []int{4, 3}, 2, Tanh), Rows: r, Steps: 1, Batch: rows, Rate: 0.01}
+	if !finite(stepOnce(t, j).memory()...) {
+		t.Error("the gradient is not finite")
 	}
 }
 

@@ -40,14 +40,7 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 		case i < next.Depth():
 			_, err = fit.refit(ctx, layer, latent[i].y, false)
 		default:
-			if t.Rows.Class {
-				fit.stop.Iterations = 2 // Newton steps; the next refit goes on from here
-				// Imputed latents often separate the classes, and then only a penalty bounds the weights.
-				if t.Penalty.Lasso == 0 {
-					fit.penalty.Ridge = max(fit.penalty.Ridge, 1/float64(t.Rows.Len()))
-				}
-			}
-			_, err = fit.refit(ctx, layer, t.responses, t.Rows.Class)
+			err = t.refitOutput(ctx, fit, layer)
 		}
 		if err != nil {
 			return err
@@ -59,6 +52,21 @@ func (t *iro) step(ctx context.Context, k int, n noise) error {
 	t.current = next
 	t.average(k)
 	return nil
+}
+
+// refitOutput regresses the responses on the last hidden layer. Imputed latents
+// often separate classes, and then only a penalty bounds the weights. So a ridge
+// makes up what the Lasso lacks of 1/n, the weight of a standard normal prior.
+func (t *iro) refitOutput(ctx context.Context, fit regression, output Layer) error {
+	if t.Rows.Class {
+		fit.stop.Iterations = 2 // Newton steps; the next refit goes on from here
+		// K-StoNet's published settings have a Lasso alone, however light.
+		if t.First == nil || t.Penalty.Lasso == 0 {
+			fit.penalty.Ridge = max(fit.penalty.Ridge, 1/float64(t.Rows.Len())-t.Penalty.Lasso)
+		}
+	}
+	_, err := fit.refit(ctx, output, t.responses, t.Rows.Class)
+	return err
 }
 
 func (t *iro) layerPenalty(layer int, share float64, k int) convex.Penalty {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/stonotes/stonotes/internal/engine/convex"
 )
 
@@ -66,6 +68,23 @@ func TestKeepZeros(t *testing.T) {
 		j.Start, j.Penalty = j.Start.Threshold(0.15), convex.Penalty{KeepZeros: true}
 		if got := run(t, j).Network; !got.SameSupport(j.Start) || reflect.DeepEqual(got, j.Start) {
 			t.Errorf("%s: the refit changed the connections, or nothing at all", name)
+		}
+	}
+}
+
+func TestIROBoundsTheWeightsOfSeparableClasses(t *testing.T) {
+	r := randomRows(60, 2, 1, true, 1)
+	for i := range r.Len() {
+		r.X.Row(i)[0] += 8*r.Y.Data[i] - 4
+	}
+	for _, lasso := range []float64{0, 1e-7} {
+		j := Job{
+			Start: randomNetwork(2, []int{3}, 1, Tanh), Rows: r, Penalty: convex.Penalty{Lasso: lasso},
+			IRO: true, Sampler: DefaultSampler(), Noise: NoiseRule{Ratio: 0.1}, Steps: 100,
+		}
+		s := run(t, j)
+		if w, loss := s.Network.Layers[1].W, s.Trace[1].Train; !(floats.Norm(w, 2) < 5 && loss < 0.1) {
+			t.Errorf("λ = %g: the output's weights are %.3g, with a loss of %.3g", lasso, w, loss)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -40,7 +39,12 @@ func NewLinearSolver(like *Network, r *Rows, tolerance float64, workers int) *Li
 func (s *LinearSolver) Solve(ctx context.Context, start *Network, p convex.Penalty) (fitted *Network, converged bool, err error) {
 	s.penalty, fitted = p, start.Clone()
 	if s.class {
-		converged, err = s.refit(ctx, fitted.Layers[0], s.responses, true)
+		fit := s.regression
+		if p.Lasso == 0 {
+			const rounding = 1e-7 // bounds the slope that float32 leaves among collinear inputs
+			fit.stop.Tolerance = max(fit.stop.Tolerance, rounding)
+		}
+		converged, err = fit.refit(ctx, fitted.Layers[0], s.responses, true)
 		return fitted, converged, err
 	}
 	if s.targets == nil {
@@ -54,7 +58,7 @@ func (s *LinearSolver) Solve(ctx context.Context, start *Network, p convex.Penal
 
 // LargestCovariance is the least Lasso penalty at which a linear model keeps no input.
 func (r *Rows) LargestCovariance() float64 {
-	design, largest := r.design(columnsOf(r.X, data.Indices(r.X.Cols))), 0.0
+	design, largest := r.design(columnsOf(r.ownInputs(), data.Indices(r.X.Cols))), 0.0
 	for _, y := range r.responseColumns() {
 		largest = max(largest, floats.Norm(design.Cross(y), math.Inf(1)))
 	}
@@ -112,13 +116,13 @@ func linearScores(ctx context.Context, nets []*Network, r *Rows, workers int) ([
 	for _, n := range nets[1:] {
 		all.Layers[0].W, all.Layers[0].B = append(all.Layers[0].W, n.Layers[0].W...), append(all.Layers[0].B, n.Layers[0].B...)
 	}
-	return Values(ctx, all, &Rows{X: r.X, Y: vec.NewMatrix(r.Len(), len(all.Layers[0].B))}, 0, workers)
+	return Values(ctx, all, r, 0, workers)
 }
 
 // passThrough returns r with scores for its inputs, and a network that outputs them.
 func passThrough(scores [][]float64, r *Rows) (*Network, *Rows) {
 	n, rows := NewNetwork(data.Indices(len(scores)), nil, len(scores), Identity, 0), *r
-	rows.X = vec.NewMatrix(r.Len(), len(scores))
+	rows.X, rows.whole = vec.NewMatrix(r.Len(), len(scores)), nil
 	for k, column := range scores {
 		n.Layers[0].Row(k)[k] = 1
 		for i, score := range column {
@@ -132,9 +136,9 @@ func passThrough(scores [][]float64, r *Rows) (*Network, *Rows) {
 func (g Gradient) setLinear(n *Network, class bool) {
 	l := n.Layers[0]
 	center := make([]float64, l.In)
-	for row := range slices.Chunk(l.W, l.In) {
-		if class && len(l.B) > 1 {
-			floats.AddScaled(center, 1/float64(len(l.B)), row)
+	if class && len(l.B) > 1 {
+		for k := range l.B {
+			floats.AddScaled(center, 1/float64(len(l.B)), l.Row(k))
 		}
 	}
 	for j, column := range n.Inputs {

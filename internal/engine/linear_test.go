@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/stonotes/stonotes/internal/engine/convex"
 	"github.com/stonotes/stonotes/internal/engine/data"
 )
 
@@ -40,6 +41,36 @@ func TestEvaluateEachIsEvaluate(t *testing.T) {
 			t.Errorf("visited %v, err = %v", visited, err)
 		}
 	})
+}
+
+func TestEvaluateEachReadsAView(t *testing.T) {
+	eachLinearModel(t, func(t *testing.T, nets []*Network, r *Rows) {
+		rows := []int{9, 2, 4}
+		want, _ := Evaluate(t.Context(), nets[0], r.Subset(rows), 1)
+		err := EvaluateEach(t.Context(), nets[:1], r.View(rows), 1, func(_ int, got Losses) {
+			near(t, "loss", got.Mean(), want.Mean(), 1e-5)
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+// The total differs from its parts' sum by rounding alone, which explains nothing.
+func TestATotalSharesTheWeightOfItsParts(t *testing.T) {
+	for _, r := range []*Rows{randomRows(200, 4, 1, false, 1), randomRows(200, 4, 1, true, 2), randomRows(200, 4, 3, true, 3)} {
+		for i := range r.Len() {
+			x := r.X.Row(i)
+			x[3] += 5 * x[1] // correlated, so that sweeps alone do not do
+			x[2] = x[0] + x[1]
+		}
+		start := NewNetwork(data.Indices(4), nil, r.Y.Cols, Identity, 1)
+		clear(start.Layers[0].W)
+		fitted, converged, err := NewLinearSolver(start, r, FinalTolerance, 1).Solve(t.Context(), start, convex.Penalty{})
+		if w := fitted.Layers[0].W; err != nil || !converged || !(floats.Norm(w, math.Inf(1)) < 1.5) {
+			t.Errorf("class %v: weights %.3g, converged = %v, err = %v", r.Class, w, converged, err)
+		}
+	}
 }
 
 func TestLinearSlopesAreThoseThroughAnIdentityLayer(t *testing.T) {

@@ -1,6 +1,7 @@
 package convex
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -9,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/stonotes/stonotes/internal/engine/parallel"
 )
 
 var tight = Stop{Tolerance: 1e-10, Iterations: 100_000}
@@ -168,6 +171,28 @@ func TestCovariancesDoNotDependOnTheOrderOfAsking(t *testing.T) {
 			got := []float64{rising.Covariance(k)[k/2], lower[k*(k+1)/2+k/2]}
 			if !slices.Equal(rising.Covariance(k), falling.Covariance(k)) || !floats.EqualApprox(got, []float64{want, want}, 1e-12) {
 				t.Fatalf("input %d has the covariances %v, want %v in either order", k, got, want)
+			}
+		}
+	}
+}
+
+// The regressions differ in their supports, and so in what they ask the Design to share.
+func TestWorkersThatShareADesignGetTheSameFits(t *testing.T) {
+	columns, y := problem(80, 32)
+	penalties := []Penalty{{Lasso: 0.3}, {Lasso: 0.002}, {}, {Lasso: 0.05}, {Lasso: 0.002, Ridge: 0.1}, {Ridge: 0.1}, {Lasso: 0.001}}
+	for _, weights := range [][]float64{nil, slices.Repeat([]float64{0.3, 1.7}, 40)} {
+		d, fits := weightedDesign(columns[:30], weights), newMatrix(len(penalties), 30)
+		err := parallel.For(t.Context(), len(fits), len(fits), func(ctx context.Context, _, i int) error {
+			_, _, err := d.Lasso(ctx, y, fits[i], penalties[i], tight)
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, p := range penalties {
+			alone := make([]float64, 30)
+			if _, _, err := weightedDesign(columns[:30], weights).Lasso(t.Context(), y, alone, p, tight); err != nil || !slices.Equal(fits[i], alone) {
+				t.Errorf("%v: the fit differs from that on a Design of its own; err = %v", p, err)
 			}
 		}
 	}

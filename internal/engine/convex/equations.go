@@ -35,6 +35,37 @@ func factorize(ctx context.Context, rows [][]float64, which []int, ridge float64
 	return linalg.NewCholesky(ctx, mat.NewSymDense(n, upper), ridge, workers)
 }
 
+// leastNorm solves equations whose diagonal was raised before they were factored.
+// Inputs that are collinear but for their rounding to float32 have a direction
+// with next to no curvature, in which a plain solution is that rounding over
+// Jitter. This one stays put there.
+type leastNorm struct {
+	*linalg.Cholesky
+	raised []float64
+}
+
+// newLeastNorm takes the arguments of factorize, and how far rows' diagonal was raised before.
+func newLeastNorm(factor *linalg.Cholesky, rows [][]float64, which []int, damping float64) leastNorm {
+	raised := make([]float64, len(which))
+	for a, k := range which {
+		raised[a] = Jitter*rows[k][k] + damping
+	}
+	return leastNorm{factor, raised}
+}
+
+// SolveVec scales the plain solution by (1 − t)(1 + 2t) in each direction, where t
+// is the share of the curvature that comes from the raise.
+func (e leastNorm) SolveVec(b []float64) []float64 {
+	timesT := func(x []float64) []float64 {
+		return e.Cholesky.SolveVec(linalg.MulTo(make([]float64, len(x)), x, e.raised))
+	}
+	x := e.Cholesky.SolveVec(b)
+	tx := timesT(x)
+	linalg.AddScaled(x, 1, tx)
+	linalg.AddScaled(x, -2, timesT(tx))
+	return x
+}
+
 // normalEquations is the factored covariance matrix of some inputs.
 type normalEquations struct {
 	inputs []int
@@ -57,7 +88,7 @@ func (d *Design) leastSquares(ctx context.Context, cross, w []float64, free []in
 	for a, k := range free {
 		target[a] = cross[k]
 	}
-	for a, weight := range normal.SolveVec(target) {
+	for a, weight := range newLeastNorm(normal.Cholesky, d.covariance, free, 0).SolveVec(target) {
 		w[free[a]] = weight
 	}
 	return true

@@ -29,7 +29,7 @@ func (l *logistic) newtonStep(ctx context.Context, working []int, violation floa
 			return next
 		}
 	}
-	q := quadratic{rows: l.hessian(ctx, working), sweeps: mostSweeps}
+	q := quadratic{rows: l.hessian(ctx, working), sweeps: mostSweeps, damping: damping}
 	moving := make([]int, len(working))
 	for a, v := range working {
 		moving[a], q.w, q.slope, q.lassos = a, append(q.w, l.w[v]), append(q.slope, l.slope[v]), append(q.lassos, l.lassos[v])

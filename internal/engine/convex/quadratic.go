@@ -19,6 +19,8 @@ type quadratic struct {
 	ridge  float64
 	sweeps int // that may still be spent
 
+	damping float64 // what was added to H's diagonal to keep it positive
+
 	// shared, if not nil, may offer the inverse of H plus the ridge, on some inputs
 	// that include all moving ones, for a support of the given size.
 	shared func(support int) (inputs []int, inverse [][]float64)
@@ -64,8 +66,13 @@ func (q *quadratic) jumpByFactor(ctx context.Context, moving []int) {
 	if len(support) == 0 {
 		return
 	}
-	if factor, err := factorize(ctx, q.rows, support, q.ridge, 1); err == nil { // or else the sweeps go on
-		q.jump(ctx, support, factor)
+	factor, err := factorize(ctx, q.rows, support, q.ridge, 1)
+	switch {
+	case err != nil: // the sweeps go on
+	case slices.ContainsFunc(support, func(k int) bool { return q.lassos[k] > 0 }):
+		q.jump(ctx, support, factor) // without curvature, the Lasso leads on to where a weight is zero
+	default:
+		q.jump(ctx, support, newLeastNorm(factor, q.rows, support, q.damping))
 	}
 }
 

@@ -102,7 +102,8 @@ func (c Config) request(d *stonet.Data) kernelnet.Request {
 	return r
 }
 
-// Config returns the settings that m was fitted with, with all that was chosen filled in.
+// Config returns the settings that m was fitted with, with all that was chosen
+// filled in. A fit with them skips the cross-validation, and so the calibration.
 func (m *Model) Config() Config {
 	if m.fitted() == nil {
 		return Config{}

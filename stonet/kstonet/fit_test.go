@@ -177,6 +177,16 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	wantError(t, errorOf(kstonet.Preset("minst")), "mnist")
 }
 
+func TestAnUnstableSamplerIsReported(t *testing.T) {
+	t.Parallel()
+	cfg := kstonet.Config{Gamma: 1, C: 1, Steps: []float64{1}, Activation: stonet.ReLU, Epochs: 3}
+	if m, err := kstonet.Fit(t.Context(), simulate(30, 1, wave), cfg); err == nil {
+		wantText(t, m.String(), "Lower Steps")
+	} else {
+		wantError(t, err, "lower Steps")
+	}
+}
+
 func TestModelsThatAreNotFitted(t *testing.T) {
 	d := simulate(5, 1, wave)
 	for _, m := range []*kstonet.Model{nil, {}} {

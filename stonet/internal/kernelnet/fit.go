@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/memory"
 	"github.com/stonotes/stonotes/internal/number"
@@ -51,12 +54,24 @@ func (p *problem) kstonet(ctx context.Context) (*Model, error) {
 		sharpen(m.Network, tuned.sharpness)
 		m.ErrorRates, m.Loss[0] = h.wrong, h.losses[len(h.losses)-1].Train
 	}
-	if r.gap > p.tolerance() {
-		m.Notes = append(m.Notes, fmt.Sprintf("The last support vector regressions stopped at their limit on work, %s from optimal, above the Tolerance of %s. More Epochs take them further.",
-			number.Format(r.gap), number.Format(p.tolerance())))
-	}
 	m.Warnings = tuned.warnings
+	p.judge(m, r.gap)
 	return m, nil
+}
+
+// judge adds what the user should know about a finished run.
+func (p *problem) judge(m *Model, gap float64) {
+	if gap > p.tolerance() {
+		m.Notes = append(m.Notes, fmt.Sprintf("The last support vector regressions stopped at their limit on work, %s from optimal, above the Tolerance of %s. More Epochs take them further.",
+			number.Format(gap), number.Format(p.tolerance())))
+	}
+	if p.rows.Class && m.Choice == "" {
+		m.Notes = append(m.Notes, "No rows were held out to calibrate the probabilities, so trust their order more than their size. Leave Gamma or C to Fit to have them calibrated.")
+	}
+	constant := scored{mat.NewDense(p.rows.Len(), p.rows.Y.Cols, nil), p.rows}.losses(1)
+	if floats.Sum(m.Loss) > 1.5*floats.Sum(constant) {
+		m.Warnings = append(m.Warnings, "The model fits its training rows far worse than a constant. Lower Steps in the config, or leave it, Variances and Friction at their defaults.")
+	}
 }
 
 // plan divides the memory, and refuses a fit that has too little.

@@ -71,6 +71,8 @@ func (s Settings) check() error {
 		return errors.New("the Mixture penalty does not apply to kernel networks; use a Lasso")
 	case !(s.Friction >= 0 && s.Friction <= 1):
 		return fmt.Errorf("the Friction setting is %v; give a share between 0 and 1", s.Friction)
+	case s.Ridge > 0 && s.Ridge < 1e-6:
+		return fmt.Errorf("the Ridge setting is %v, at which rounding would swamp the predictions; give at least 1e-6, or 0 to have it chosen", s.Ridge)
 	case s.C > 1e6 || s.Epsilon > 1e6 || s.C > 0 && s.C < 1e-6:
 		return fmt.Errorf("the settings C and Epsilon are %v and %v; give a C between 1e-6 and 1e6 and an Epsilon below 1e6, or 0 to have them chosen", s.C, s.Epsilon)
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/stonotes/stonotes/internal/progress"
 )
 
-// MostMargin bounds the margin vectors that a unit's variance is conditioned on.
+// mostMargin bounds the margin vectors that a unit's variance is conditioned on.
 // Leaving some out can only raise it.
-const MostMargin = 1000
+const mostMargin = 1000
 
 // leastVariance is all that float32 resolves.
 const leastVariance = 1e-12
@@ -66,7 +66,7 @@ func (n *Net) unitVariance(ctx context.Context, margin []int, x vec.Matrix, work
 	if len(margin) == 0 {
 		return variance, nil
 	}
-	vectors := widen(pickRows(vec.Matrix(n.Centers), data.Pick(margin, data.Spaced(len(margin), MostMargin))))
+	vectors := widen(pickRows(vec.Matrix(n.Centers), data.Pick(margin, data.Spaced(len(margin), mostMargin))))
 	gram, err := gramOf(ctx, vectors, n.Gamma, workers)
 	if err != nil {
 		return nil, err

@@ -179,12 +179,8 @@ func TestBadSettingsAreNamed(t *testing.T) {
 
 func TestAnUnstableSamplerIsReported(t *testing.T) {
 	t.Parallel()
-	cfg := kstonet.Config{Gamma: 1, C: 1, Steps: []float64{1}, Activation: stonet.ReLU, Epochs: 3}
-	if m, err := kstonet.Fit(t.Context(), simulate(30, 1, wave), cfg); err == nil {
-		wantText(t, m.String(), "Lower Steps")
-	} else {
-		wantError(t, err, "lower Steps")
-	}
+	m := must(kstonet.Fit(t.Context(), simulate(30, 1, wave), kstonet.Config{Gamma: 1, C: 1, Steps: []float64{1}, Epochs: 3}))
+	wantText(t, m.String(), "Lower Steps")
 }
 
 func TestModelsThatAreNotFitted(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -55,22 +56,23 @@ func (p *problem) kstonet(ctx context.Context) (*Model, error) {
 		m.ErrorRates, m.Loss[0] = h.wrong, h.losses[len(h.losses)-1].Train
 	}
 	m.Warnings = tuned.warnings
-	p.judge(m, r.gap)
+	p.judge(m, r)
 	return m, nil
 }
 
 // judge adds what the user should know about a finished run.
-func (p *problem) judge(m *Model, gap float64) {
-	if gap > p.tolerance() {
+func (p *problem) judge(m *Model, r *run) {
+	if r.gap > p.tolerance() {
 		m.Notes = append(m.Notes, fmt.Sprintf("The last support vector regressions stopped at their limit on work, %s from optimal, above the Tolerance of %s. More Epochs take them further.",
-			number.Format(gap), number.Format(p.tolerance())))
+			number.Format(r.gap), number.Format(p.tolerance())))
 	}
 	if p.rows.Class && m.Choice == "" {
 		m.Notes = append(m.Notes, "No rows were held out to calibrate the probabilities, so trust their order more than their size. Leave Gamma or C to Fit to have them calibrated.")
 	}
+	const far = 20 // latents are of order 1, and bounded activations would hide their flight
 	constant := scored{mat.NewDense(p.rows.Len(), p.rows.Y.Cols, nil), p.rows}.losses(1)
-	if floats.Sum(m.Loss) > 1.5*floats.Sum(constant) {
-		m.Warnings = append(m.Warnings, "The model fits its training rows far worse than a constant. Lower Steps in the config, or leave it, Variances and Friction at their defaults.")
+	if floats.Sum(m.Loss) > 1.5*floats.Sum(constant) || mat.Norm(widen(r.targets), 2) > far*math.Sqrt(float64(len(r.targets.Data))) {
+		m.Warnings = append(m.Warnings, "The imputation ran away, or the model fits far worse than a constant. Lower Steps in the config, or leave it, Variances and Friction at their defaults.")
 	}
 }
 

@@ -36,7 +36,7 @@ func TestCompareAgreesWithFitAndLeastSquares(t *testing.T) {
 		predicted, observed, mse := mat.Col(nil, 0, features(t.Context(), m, test)), mat.Col(nil, 0, test.Y()), 0.0
 		for i := range predicted {
 			predicted[i] = stat.Mean(y, nil) + slope*predicted[i]*160/161 // the ridge counts as one row
-			mse += math.Pow(predicted[i]-observed[i], 2) / 40
+			mse += (predicted[i] - observed[i]) * (predicted[i] - observed[i]) / 40
 		}
 		mses, correlations = append(mses, mse), append(correlations, stat.Correlation(predicted, observed, nil))
 	}

@@ -138,7 +138,8 @@ func (c CompareConfig) split(ctx context.Context, d *stonet.Data, seed uint64, t
 		for _, v := range verdicts {
 			measure := v.Wrong
 			if !held.Class {
-				measure = v.Losses.ByResponse()[0] * math.Pow(coding.Outputs[0].Scale[0], 2)
+				unit := coding.Outputs[0].Scale[0]
+				measure = v.Losses.ByResponse()[0] * unit * unit
 			}
 			t.errors, t.correlations = append(t.errors, measure), append(t.correlations, v.Correlation)
 		}

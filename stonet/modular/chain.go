@@ -25,7 +25,8 @@ type chain struct {
 	first, second *engine.Pass
 	noise         Variances
 	class         bool
-	points        [][]float64 // where the second module is averaged
+	points        [][]float64   // where the second module is averaged
+	line          *engine.Layer // the second module if its mean needs no points, or nil
 
 	prior    []float64 // μ₁(x)
 	mean, sd []float64 // of the latent layer given x and the measured cells of z
@@ -39,11 +40,17 @@ func newChain(n *engine.Network, noise Variances, class bool) *chain {
 	if class {
 		width = max(width, 2)
 	}
-	return &chain{
-		first: first.NewPass(), second: second.NewPass(), noise: noise, class: class, points: normalPoints(second.Layers[0]),
+	c := &chain{
+		first: first.NewPass(), second: second.NewPass(), noise: noise, class: class,
 		mean: make([]float64, units), sd: make([]float64, units), point: make([]float64, units),
 		one: make([]float64, width), sum: make([]float64, width),
 	}
+	if second.Depth() == 0 && !class {
+		c.line = &second.Layers[0]
+	} else {
+		c.points = normalPoints(second.Layers[0])
+	}
+	return c
 }
 
 // enter starts on a coded row.
@@ -66,6 +73,14 @@ func (c *chain) measure(z []float64) (measured bool) {
 // responses or the probabilities, valid until the next call, and the mean
 // variance that the latent layer leaves in them.
 func (c *chain) respond() (mean []float64, spread float64) {
+	if c.line != nil {
+		for k := range c.line.B {
+			for j, w := range c.line.Row(k) {
+				spread += w * w * c.sd[j] * c.sd[j]
+			}
+		}
+		return c.second.Forward(c.mean), spread / float64(len(c.line.B))
+	}
 	clear(c.sum)
 	squares, share := 0.0, 1/float64(len(c.points))
 	for _, e := range c.points {

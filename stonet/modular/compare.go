@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/data"
@@ -25,7 +27,8 @@ func Compare(ctx context.Context, train, test *stonet.Data, cfg Config) (*Compar
 }
 
 // CrossValidate is Compare on each of the folds that [stonet.Data.Folds] deals.
-// Coding, screening and tuning all start afresh inside each.
+// Coding, screening and tuning all start afresh inside each. A test row with a
+// level or class that its fold's training rows lack is left out, with a warning.
 func CrossValidate(ctx context.Context, folds []stonet.Fold, cfg Config) (*Comparison, error) {
 	if len(folds) == 0 {
 		return nil, wrap(errors.New("there are no folds; make them with Data.Folds"))
@@ -43,7 +46,7 @@ func CrossValidate(ctx context.Context, folds []stonet.Fold, cfg Config) (*Compa
 			return nil, wrap(fmt.Errorf("%s%w", label, err))
 		}
 		s.label = label
-		r, err := s.compare(ctx, system.Set(fold.Test))
+		r, err := s.compare(ctx, system.Set(fold.Train), system.Set(fold.Test))
 		if err != nil {
 			return nil, wrap(fmt.Errorf("%s%w", label, err))
 		}
@@ -62,8 +65,8 @@ type round struct {
 	warnings            []string
 }
 
-func (s *session) compare(ctx context.Context, set *data.Set) (*round, error) {
-	test, warnings, err := s.testRows(ctx, set)
+func (s *session) compare(ctx context.Context, trainSet, testSet *data.Set) (*round, error) {
+	test, warnings, err := s.testRows(ctx, trainSet, testSet)
 	if err != nil {
 		return nil, fmt.Errorf("the test rows: %w", err)
 	}
@@ -95,7 +98,8 @@ func (s *session) compare(ctx context.Context, set *data.Set) (*round, error) {
 	return r, nil
 }
 
-func (s *session) testRows(ctx context.Context, set *data.Set) (*engine.Rows, []string, error) {
+func (s *session) testRows(ctx context.Context, train, test *data.Set) (*engine.Rows, []string, error) {
+	set := withKnownLevels(slices.Concat(s.coding.Inputs, s.z.Measured), train, test)
 	m, err := (&fitted{Coding: s.coding.Coding, Z: s.z}).match(set, true)
 	if err != nil {
 		return nil, nil, err
@@ -104,10 +108,31 @@ func (s *session) testRows(ctx context.Context, set *data.Set) (*engine.Rows, []
 	if err != nil {
 		return nil, nil, err
 	}
-	if left := set.Rows - rows.Len(); left > 0 {
-		m.x.Warnings = append(m.x.Warnings, fmt.Sprintf("Left out %d of %d test rows, for missing cells or a class that was not trained on.", left, set.Rows))
+	warnings := m.x.Warnings
+	if left := test.Rows - rows.Len(); left > 0 {
+		warnings = append(warnings, fmt.Sprintf("Left out %d of %d test rows, for missing cells, or a level or class that was not trained on.", left, test.Rows))
 	}
-	return rows, m.x.Warnings, nil
+	if s.z.Measured != nil && !slices.ContainsFunc(rows.Side.Data, func(z float32) bool { return !isGap(z) }) {
+		warnings = append(warnings, "The test rows hold no cell of Z, so only the methods from X alone can be compared. If Z was measured, check its columns' names.")
+	}
+	return rows, warnings, nil
+}
+
+// withKnownLevels returns test without the rows of rare levels that the split kept
+// from training. Where the two are not parts of one table, a new level may be a
+// misspelling, and stays to be refused; so do the rows if none would be left.
+func withKnownLevels(inputs []data.Variable, train, test *data.Set) *data.Set {
+	kept, trained, tested := data.Indices(test.Rows), train.ByName(), test.ByName()
+	for _, v := range inputs {
+		if c := tested[v.Name]; v.Levels != nil && c != nil && slices.Equal(c.Levels, trained[v.Name].Levels) {
+			known := setOf(v.Levels)
+			kept = slices.DeleteFunc(kept, func(i int) bool { return !math.IsNaN(c.Values[i]) && !known[c.Label(i)] })
+		}
+	}
+	if len(kept) == 0 || len(kept) == test.Rows {
+		return test
+	}
+	return test.Subset(kept)
 }
 
 func (s *session) addRival(ctx context.Context, r *round, v rival, train, test *engine.Rows) error {

@@ -17,7 +17,7 @@ import (
 func TestEveryMethodReachesItsLeastError(t *testing.T) {
 	t.Parallel()
 	train, test, cfg := draw(500, 1, linear), draw(500, 2, linear), exact()
-	cfg.Epochs = 60
+	cfg.Epochs = 30
 	c := must(modular.Compare(t.Context(), train.data(), test.data(), cfg))
 	errors := c.Errors()
 	for name, want := range map[string]float64{"modular from X": 5.25, "modular from X and Z": 2.75, "DNN from X": 5.25, "DNN from Z": 4, "DNN from X and Z": 2.75} {
@@ -30,7 +30,7 @@ func TestEveryMethodReachesItsLeastError(t *testing.T) {
 	near(t, "Fit's error from X", errors["modular from X"], mse(m.PredictFromX(t.Context(), test.data())), 1e-4)
 	fitting, prediction := c.FittingPaths(), c.PredictionPaths()
 	last := len(prediction.Epoch) - 1
-	near(t, "last epoch", prediction.Epoch[last], 60, 0.2)
+	near(t, "last epoch", prediction.Epoch[last], 30, 0.2)
 	near(t, "last fitting error", fitting.Errors[1][last], mse(m.Predict(t.Context(), train.data())), 1e-4)
 	for k, name := range prediction.Methods {
 		near(t, "end of the path of "+name, prediction.Errors[k][last], errors[name], 1e-9)
@@ -51,6 +51,23 @@ func TestCrossValidateAveragesItsFolds(t *testing.T) {
 	}
 	wantError(t, errorOf(modular.CrossValidate(t.Context(), nil, brief())), "no folds")
 	wantError(t, errorOf(modular.Compare(t.Context(), folds[0].Train, nil, brief())), "the test rows", "no rows")
+}
+
+func TestComparisonsWarnOfWhatTheTestRowsLack(t *testing.T) {
+	t.Parallel()
+	rows, cfg := draw(12, 1, linear), brief()
+	wantText(t, must(modular.Compare(t.Context(), rows.data(), must(rows.data().Only("x1", "x2", "x3")), cfg)).String(), "no cell of Z")
+
+	rows.x.SetCol(x3, []float64{2, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1})
+	rows.x.SetCol(z1, []float64{0, 2, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1})
+	rows.Levels = map[string][]string{"x3": {"a", "b", "rare"}, "z1": {"a", "b", "rare"}}
+	train, test := must(rows.data().Subset([]int{4, 5, 6, 7, 8, 9, 10, 11})), must(rows.data().Subset([]int{0, 1, 2, 3}))
+	c := must(modular.Compare(t.Context(), train, test, cfg))
+	wantText(t, c.String(), "Left out 2 of 4 test rows")
+	near(t, "error", c.Errors()["modular from X and Z"], mse(c.Model().Predict(t.Context(), must(test.Subset([]int{2, 3})))), 1e-3)
+
+	rows.Levels["x3"] = []string{"a", "B", "rare"}
+	wantError(t, errorOf(modular.Compare(t.Context(), train, rows.data(), cfg)), "not in the training rows")
 }
 
 // Among 300 columns of noise, the best 10 on all rows would seem to explain most

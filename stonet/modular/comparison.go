@@ -49,7 +49,8 @@ func (c *Comparison) byFold(method int) []float64 {
 	return errors
 }
 
-// Model returns the modular StoNet.
+// Model returns the modular StoNet. After CrossValidate it is the first fold's,
+// which has not seen all rows; use Fit for one that has.
 func (c *Comparison) Model() *Model {
 	if c.empty() {
 		return nil

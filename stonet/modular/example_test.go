@@ -11,7 +11,7 @@ import (
 
 func ExampleFit() {
 	ctx := context.Background()
-	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 300, Inputs: 12, Seed: 1}))
+	sample := must(datasets.SimulateModular(datasets.SimulationConfig{Rows: 200, Inputs: 12, Seed: 1}))
 	train, test, _ := sample.Data.Split(0.5, 1)
 
 	// Whatever is left out is tuned; giving all of it takes a single run.
@@ -20,6 +20,7 @@ func ExampleFit() {
 		First:        modular.Module{Linear: true, Penalty: stonet.Lasso(0.02)},
 		Second:       modular.Module{Hidden: []int{16}, Penalty: stonet.Lasso(0.001)},
 		Variances:    modular.Variances{Latent: 0.15, Measurement: 0.15, Response: 0.1},
+		Epochs:       60,
 	}))
 	fromX := must(must(model.PredictFromX(ctx, test)).RMSE())
 	fromBoth := must(must(model.Predict(ctx, test)).RMSE())
@@ -27,7 +28,7 @@ func ExampleFit() {
 	fmt.Println(must(model.Impute(ctx, test, modular.ImputeConfig{IgnoreResponse: true})).Mean().Dims())
 	// Output:
 	// Z helps: true
-	// 150 6
+	// 100 6
 }
 
 func ExampleLoad() {

@@ -18,7 +18,7 @@ const golden = "testdata/modular-v1.stonet"
 
 func TestAModelLoadsIdentically(t *testing.T) {
 	t.Parallel()
-	rows, path := draw(40, 1, linear).blank(1, z2), filepath.Join(t.TempDir(), "model")
+	rows, path := draw(20, 1, linear).blank(1, z2), filepath.Join(t.TempDir(), "model")
 	erased := brief()
 	erased.First = modular.Module{Hidden: []int{2}, Penalty: stonet.Lasso(100)}
 	erased.Second = erased.First

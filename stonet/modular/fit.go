@@ -65,7 +65,8 @@ func (s *session) fit(ctx context.Context, watch func(*engine.Network, Variances
 	if !slices.Contains(pruned.Widths(), 0) { // the engine cannot run a layer of no units
 		f.Network = pruned
 	}
-	f.Cells, f.Notes, f.Warnings = s.cells(), s.notes(), s.warnings(pruned)
+	f.Cells, f.Notes = s.cells(), s.notes()
+	f.Warnings = append(s.warnings(pruned), f.rarelyMeasured()...)
 	f.Gradient, err = engine.InputGradient(ctx, f.Network, s.rows, s.Workers)
 	return f, err
 }
@@ -83,6 +84,23 @@ func (s *session) cells() []int {
 		}
 	}
 	return cells
+}
+
+// rarelyMeasured warns of columns whose few cells cannot tie them to their latent
+// units. Nor can tuning see the harm, since the held-out rows lack them too.
+func (f *fitted) rarelyMeasured() []string {
+	const enough = 20
+	var rare []string
+	for j, v := range f.Z.Measured {
+		if f.Cells[j] < min(enough, f.Rows/2) {
+			rare = append(rare, v.Name)
+		}
+	}
+	if rare == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("Measured in fewer than %d training rows: %s. Predictions that use them can be worse than those from X alone. "+
+		"Measure them in more rows, or use PredictFromX.", enough, spell.List(rare))}
 }
 
 func (s *session) choice() string {

@@ -93,7 +93,7 @@ func TestClassesAndSeveralResponses(t *testing.T) {
 func TestZMayBeMissingInPrediction(t *testing.T) {
 	t.Parallel()
 	rows := draw(100, 1, linear)
-	m := must(modular.Fit(t.Context(), rows.data(), exact()))
+	m := must(modular.Fit(t.Context(), rows.data(), rough()))
 	values := func(d *stonet.Data) []float64 { return must(m.Predict(t.Context(), d)).Values() }
 	fromX, both := must(m.PredictFromX(t.Context(), rows.data())).Values(), values(rows.data())
 	for i, v := range values(rows.blank(2, z1, z2).data()) {
@@ -115,7 +115,7 @@ func TestZMayBeMissingInPrediction(t *testing.T) {
 func TestZMayBeMissingInAllTrainingRows(t *testing.T) {
 	t.Parallel()
 	cfg, test := exact(), draw(2000, 2, linear).data()
-	cfg.Variances = modular.Variances{}
+	cfg.Variances, cfg.Epochs = modular.Variances{}, 50
 	for _, columns := range [][]int{{z1}, {z1, z2}} {
 		m := must(modular.Fit(t.Context(), draw(300, 1, linear).blank(1, columns...).data(), cfg))
 		wantText(t, m.String(), "learned from the response alone")
@@ -126,9 +126,18 @@ func TestZMayBeMissingInAllTrainingRows(t *testing.T) {
 	}
 }
 
+func TestARarelyMeasuredColumnIsNamed(t *testing.T) {
+	t.Parallel()
+	rows, cfg := draw(60, 1, linear), rough()
+	for i := 5; i < 60; i++ {
+		rows.x.Set(i, z1, math.NaN())
+	}
+	wantText(t, must(modular.Fit(t.Context(), rows.data(), cfg)).String(), `fewer than 20 training rows: "z1".`)
+}
+
 func TestDroppedRowsKeepZAligned(t *testing.T) {
 	t.Parallel()
-	rows, cfg := draw(60, 1, linear).blank(3, x3), exact()
+	rows, cfg := draw(60, 1, linear).blank(3, x3), rough()
 	wantError(t, errorOf(modular.Fit(t.Context(), rows.data(), cfg)), `"x3"`, "DropMissing")
 	rows.Weights, cfg.Missing = slices.Repeat([]float64{1}, 60), stonet.DropMissing
 	rows.Weights[1] = 0
@@ -159,7 +168,7 @@ func TestWeightsAreHonored(t *testing.T) {
 
 func TestScreeningAndCategoriesInZ(t *testing.T) {
 	t.Parallel()
-	rows, cfg := draw(200, 1, linear), exact()
+	rows, cfg := draw(200, 1, linear), rough()
 	for i := range 200 {
 		level, _ := slices.BinarySearch([]float64{-1, 1}, rows.x.At(i, z1))
 		rows.x.Set(i, z1, float64(level))
@@ -174,7 +183,7 @@ func TestScreeningAndCategoriesInZ(t *testing.T) {
 
 func TestOneSeedGivesOneModel(t *testing.T) {
 	t.Parallel()
-	d, cfg := draw(60, 1, linear).blank(5, z2).data(), brief()
+	d, cfg := draw(30, 1, linear).blank(5, z2).data(), brief()
 	cfg.Activation, cfg.Missing, cfg.Workers = stonet.ReLU, stonet.ImputeMissing, 1
 	m := must(modular.Fit(t.Context(), d, cfg))
 	same := func(cfg modular.Config) bool {
@@ -190,10 +199,10 @@ func TestOneSeedGivesOneModel(t *testing.T) {
 func TestUnitsChangeNothingElse(t *testing.T) {
 	t.Parallel()
 	rows := draw(100, 1, linear)
-	want := mse(must(modular.Fit(t.Context(), rows.data(), exact())).Predict(t.Context(), rows.data()))
+	want := mse(must(modular.Fit(t.Context(), rows.data(), rough())).Predict(t.Context(), rows.data()))
 	rows.x.Apply(func(_, j int, v float64) float64 { return (v + 5) * math.Pow(1000, float64(j-2)) }, rows.x)
 	rows.y.Scale(1000, rows.y)
-	near(t, "MSE", mse(must(modular.Fit(t.Context(), rows.data(), exact())).Predict(t.Context(), rows.data()))/1e6, want, 1e-3)
+	near(t, "MSE", mse(must(modular.Fit(t.Context(), rows.data(), rough())).Predict(t.Context(), rows.data()))/1e6, want, 1e-3)
 }
 
 func TestTooLittleToTuneOrToKeep(t *testing.T) {

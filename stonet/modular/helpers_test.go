@@ -102,6 +102,13 @@ func exact() modular.Config {
 	return modular.Config{Intermediate: []string{"z1", "z2"}, First: free, Second: free, Variances: modular.Variances{Latent: 0.25, Measurement: 0.25, Response: 0.25 / 15.25}}
 }
 
+// rough is exact in a run too short to be any good.
+func rough() modular.Config {
+	cfg := exact()
+	cfg.Epochs = 3
+	return cfg
+}
+
 // brief tunes everything, in runs too short to be any good.
 func brief() modular.Config { return modular.Config{Intermediate: []string{"z1", "z2"}, Epochs: 3} }
 

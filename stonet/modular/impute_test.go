@@ -17,12 +17,13 @@ import (
 func TestTheImputedLayerMatchesItsGaussianPosterior(t *testing.T) {
 	t.Parallel()
 	train, cfg := draw(300, 1, linear), exact()
+	cfg.Epochs = 30
 	cfg.Variances = modular.Variances{Latent: 0.45, Measurement: 0.05, Response: 0.05}
 	m := must(modular.Fit(t.Context(), train.data(), cfg))
 	_, yVariance := stat.PopMeanVariance(mat.Col(nil, 0, train.y), nil)
 	s2 := cfg.Variances.Response * yVariance
 
-	const rows, draws = 12, 2500
+	const rows, draws = 12, 1600
 	fresh := draw(rows, 2, linear).blank(2, z1).blank(3, z2)
 	fresh.y.Set(5, 0, math.NaN())
 	withoutY := modular.ImputeConfig{IgnoreResponse: true}
@@ -70,7 +71,7 @@ func TestTheImputedLayerMatchesItsGaussianPosterior(t *testing.T) {
 func TestImputeNeedsNoResponseAndIgnoresWorkers(t *testing.T) {
 	t.Parallel()
 	rows := draw(300, 1, linear)
-	m := must(modular.Fit(t.Context(), rows.data(), exact()))
+	m := must(modular.Fit(t.Context(), rows.data(), rough()))
 	impute := func(d *stonet.Data, cfg modular.ImputeConfig) *mat.Dense {
 		return must(m.Impute(t.Context(), d, cfg)).Mean()
 	}

@@ -18,8 +18,9 @@ import (
 // and whatever d holds of Z. Cells and whole columns of Z may be missing; every
 // column of X must be there. The response, if d has it, is only compared with.
 //
-// The second module is averaged over the latent layer's law, at 32 or more fixed points.
-// A row's prediction depends on no other row.
+// The second module is averaged over the latent layer's law: exactly if it is a
+// linear regression, and otherwise at 32 or more fixed points. A row's prediction
+// depends on no other row.
 func (m *Model) Predict(ctx context.Context, d *stonet.Data) (*stonet.Prediction, error) {
 	return m.predict(ctx, d, true)
 }

@@ -32,7 +32,7 @@ type Intervals struct {
 
 type carrier = outcome.Carrier
 
-func (iv *Intervals) spreads() *outcome.Spreads { return outcome.Carried(iv) }
+func (iv *Intervals) spreads() *outcome.Spreads { return outcome.Carried(&iv.carrier) }
 
 // multiple returns how many SD the intervals reach to either side.
 func multiple(s outcome.Spread, level float64) float64 {

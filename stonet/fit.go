@@ -67,7 +67,7 @@ func FitPath(ctx context.Context, d *Data, cfg PathConfig) (*Path, error) {
 		return nil, wrap(err)
 	}
 	return &Path{
-		Inputs: p.Inputs, Lambda: p.Lambda, RMS: p.RMS, Mean: p.Mean, notes: p.Notes,
+		Inputs: p.Inputs, Lambda: p.Lambda, RMS: p.RMS, Mean: p.Mean, notes: p.Notes, warnings: p.Warnings,
 		Loss: p.Loss, Train: p.Train, Validation: p.Validation, ValidationSE: p.ValidationSE, EBIC: p.EBIC,
 		LambdaMin: p.LambdaMin, LambdaOneSE: p.LambdaOneSE, LambdaEBIC: p.LambdaEBIC,
 	}, nil

@@ -27,7 +27,7 @@ type Path struct {
 	// its errors are nil or all infinite. Pass one to Fit or Train as Lasso(λ).
 	LambdaMin, LambdaOneSE, LambdaEBIC float64
 
-	notes []string
+	notes, warnings []string
 }
 
 // Summary tabulates the path: for each penalty the errors, the number of inputs
@@ -60,10 +60,11 @@ func (p *Path) Summary() Summary {
 		}
 	}
 	return Summary{
-		Title: "Selection path",
-		Facts: facts,
-		Table: cloneTable(append(table, inputs...)),
-		Notes: slices.Clone(p.notes),
+		Title:    "Selection path",
+		Facts:    facts,
+		Table:    cloneTable(append(table, inputs...)),
+		Notes:    slices.Clone(p.notes),
+		Warnings: slices.Clone(p.warnings),
 	}
 }
 

@@ -39,7 +39,7 @@ func (s *session) finish(ctx context.Context, c candidate, residual model.Residu
 		m.Warnings = append(m.Warnings, "The penalty erased the layers above an input in Keep. Lower it, or use Fit.")
 	}
 	if c.stalled {
-		m.Warnings = append(m.Warnings, "The solver stopped at its limit of iterations: the inputs are nearly collinear or separate the classes. Raise the penalty.")
+		m.Warnings = append(m.Warnings, "The solver "+stalledWarning)
 	}
 	if m.Gradient, err = engine.InputGradient(ctx, c.net, s.rows, s.Workers); err != nil || s.rows.Class {
 		return m, err
@@ -89,3 +89,5 @@ func unbiased(m *model.Model, n int) model.Residual {
 func build() string {
 	return version.Line() + ", " + vec.KernelSet() + " kernels"
 }
+
+const stalledWarning = "stopped at its limit of iterations: the inputs are nearly collinear or separate the classes. Raise the penalty."

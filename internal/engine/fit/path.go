@@ -25,7 +25,7 @@ type PathResult struct {
 	Loss                                  string
 	Train, Validation, ValidationSE, EBIC []float64
 	LambdaMin, LambdaOneSE, LambdaEBIC    float64
-	Notes                                 []string
+	Notes, Warnings                       []string
 }
 
 // Path is stonet.FitPath. Nil lambdas are chosen, and 0 folds means no cross-validation.
@@ -88,6 +88,11 @@ func (s *session) path(ctx context.Context, lambdas []float64, count int) (*Path
 	}
 	if err := s.addPoints(ctx, p, fits); err != nil {
 		return nil, err
+	}
+	for _, c := range fits {
+		if c.stalled { // the last is the one at the largest penalty
+			p.Warnings = []string{"At λ = " + number.Format(c.lambda) + " the solver " + stalledWarning}
+		}
 	}
 	if s.monitor != nil {
 		held = make([][]float64, 1)
@@ -201,10 +206,11 @@ func (s *session) pathWalk(ctx context.Context, name string, rows *engine.Rows, 
 func (s *session) linearWalk(ctx context.Context, c candidate, rows *engine.Rows, lambdas []float64) (fits []candidate, err error) {
 	solver, fits := engine.NewLinearSolver(c.net, rows, engine.FinalTolerance, s.Workers), make([]candidate, len(lambdas))
 	for l, lambda := range slices.Backward(lambdas) {
-		if c.net, _, err = solver.Solve(ctx, c.net, convex.Penalty{Lasso: lambda, Exempt: s.keep}); err != nil {
+		var converged bool
+		if c.net, converged, err = solver.Solve(ctx, c.net, convex.Penalty{Lasso: lambda, Exempt: s.keep}); err != nil {
 			return nil, err
 		}
-		c.lambda = lambda
+		c.lambda, c.stalled = lambda, !converged
 		fits[l] = c
 		s.task.Add(int64(s.pathSteps()))
 	}

@@ -22,7 +22,7 @@ func Information(ctx context.Context, n *Network, r *Rows, variances []float64) 
 	x := make([]float64, r.X.Cols)
 	var g, slopes []float64
 	for i := range sample.Len() {
-		convert(x, sample.X.Row(i))
+		convert(x, sample.input(i))
 		for output := range pass.Forward(x) {
 			g = pass.ParameterGradient(g[:0], output)
 			floats.Scale(math.Sqrt(sample.weight(i)*r.EffectiveLen()/float64(sample.Len())/max(variances[output], 1e-12)), g)

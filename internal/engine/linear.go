@@ -58,7 +58,7 @@ func (s *LinearSolver) Solve(ctx context.Context, start *Network, p convex.Penal
 
 // LargestCovariance is the least Lasso penalty at which a linear model keeps no input.
 func (r *Rows) LargestCovariance() float64 {
-	design, largest := r.design(columnsOf(r.ownInputs(), data.Indices(r.X.Cols))), 0.0
+	design, largest := r.design(r.columnsOf(r.input, data.Indices(r.X.Cols))), 0.0
 	for _, y := range r.responseColumns() {
 		largest = max(largest, floats.Norm(design.Cross(y), math.Inf(1)))
 	}
@@ -122,7 +122,7 @@ func linearScores(ctx context.Context, nets []*Network, r *Rows, workers int) ([
 // passThrough returns r with scores for its inputs, and a network that outputs them.
 func passThrough(scores [][]float64, r *Rows) (*Network, *Rows) {
 	n, rows := NewNetwork(data.Indices(len(scores)), nil, len(scores), Identity, 0), *r
-	rows.X, rows.whole = vec.NewMatrix(r.Len(), len(scores)), nil
+	rows.X = vec.NewMatrix(r.Len(), len(scores))
 	for k, column := range scores {
 		n.Layers[0].Row(k)[k] = 1
 		for i, score := range column {

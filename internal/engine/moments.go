@@ -35,7 +35,7 @@ func (j *Job) Moments(ctx context.Context, loss float64) ([]Moments, error) {
 	var total []Moments
 	rows, weight := 0, 0.0
 	for picked := range slices.Chunk(data.Indices(j.Rows.Len()), slabRows) {
-		slab.Rows = j.Rows.Subset(picked)
+		slab.Rows = j.Rows.View(picked)
 		moments, err := slab.momentsAt(ctx, n, rows/slabRows)
 		if err != nil {
 			return nil, err

@@ -75,7 +75,7 @@ func (r *Rows) Treatments(units int) *Rows {
 	for i := range y.Rows {
 		copy(y.Row(i), r.Side.Row(i))
 	}
-	return &Rows{X: r.X, Y: y, Class: true, Weights: r.Weights}
+	return &Rows{X: r.X, Y: y, Class: true, Weights: r.Weights, whole: r.whole, places: r.places}
 }
 
 // IndicatorLosses returns each row's cross-entropy, summed over n's Indicator

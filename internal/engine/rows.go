@@ -132,17 +132,21 @@ func (r *Rows) spaced(most int) *Rows {
 }
 
 // inputColumns and responseColumns give the float64 columns that the convex solvers take.
-func (r *Rows) inputColumns(n *Network) [][]float64 { return columnsOf(r.ownInputs(), n.Inputs) }
-func (r *Rows) responseColumns() [][]float64        { return columnsOf(r.Y, data.Indices(r.Y.Cols)) }
+func (r *Rows) inputColumns(n *Network) [][]float64 { return r.columnsOf(r.input, n.Inputs) }
+func (r *Rows) responseColumns() [][]float64        { return r.columnsOf(r.Y.Row, data.Indices(r.Y.Cols)) }
 
-func columnsOf(m vec.Matrix, which []int) [][]float64 {
-	columns := newColumns(len(which), m.Rows)
-	const strip = 64 // rows that stay in the cache while their columns are read
-	for first := 0; first < m.Rows; first += strip {
+func (r *Rows) columnsOf(row func(i int) []float32, which []int) [][]float64 {
+	columns := newColumns(len(which), r.Len())
+	var strip [64][]float32 // rows that stay in the cache while their columns are read
+	for first := 0; first < r.Len(); first += len(strip) {
+		rows := strip[:min(len(strip), r.Len()-first)]
+		for i := range rows {
+			rows[i] = row(first + i)
+		}
 		for k, j := range which {
-			from, to := m.Data[first*m.Stride+j:], columns[k][first:min(first+strip, m.Rows)]
-			for i := range to {
-				to[i] = float64(from[i*m.Stride])
+			to := columns[k][first:][:len(rows)]
+			for i, from := range rows {
+				to[i] = float64(from[j])
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 )
@@ -16,10 +17,14 @@ import (
 const negligible = 64e6
 
 // Available returns the bytes that this process may still allocate. Its heap must
-// stay within the machine's memory, the limit of its container or batch job, and
-// GOMEMLIMIT. On Linux, what other programs hold counts too.
+// stay within the machine's memory and the limit of its container or batch job. On
+// Linux, what other programs hold counts too. GOMEMLIMIT replaces all of these, so
+// that a user can overrule an estimate.
 func Available() float64 {
-	ceiling := float64(debug.SetMemoryLimit(-1))
+	if limit := debug.SetMemoryLimit(-1); limit < math.MaxInt64 {
+		return max(0, float64(limit)-read(heapObjects))
+	}
+	ceiling := math.Inf(1)
 	for _, ask := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
 		if limit, err := ask(); err == nil {
 			ceiling = min(ceiling, float64(limit))
@@ -48,12 +53,23 @@ func format(bytes float64) string {
 	return fmt.Sprintf("%.1f GB", bytes/1e9)
 }
 
+// tidying lets one goroutine collect while the others work on.
+var tidying sync.Mutex
+
 // Tidy collects the garbage if that has grown to a twentieth of a large heap. Left to
 // itself Go waits until the heap has doubled, so that long work on a large table
 // would take twice the table's memory. Call it between the stages of such work.
 func Tidy() {
+	if !tidying.TryLock() {
+		return
+	}
+	defer tidying.Unlock()
 	live := read(heapLive)
-	if grown := read(heapObjects) - live; grown > max(negligible/2, live/20) && live > negligible && read(collectorPercent) < math.MaxInt32 {
+	if live <= negligible || read(collectorPercent) >= math.MaxInt32 {
+		return
+	}
+	// Numbers cost a collection nothing, but pointers do: it must free more than it scans.
+	if read(heapObjects)-live > max(negligible/2, live/20, read(heapScanned)) {
 		runtime.GC()
 	}
 }
@@ -63,6 +79,7 @@ const (
 	heapObjects      = "/memory/classes/heap/objects:bytes" // live or not yet collected
 	heapFree         = "/memory/classes/heap/free:bytes"    // kept from the system for reuse
 	heapLive         = "/gc/heap/live:bytes"                // at the last collection
+	heapScanned      = "/gc/scan/heap:bytes"                // the part that holds pointers
 	collectorPercent = "/gc/gogc:percent"                   // huge if the collector is off
 )
 

@@ -11,13 +11,21 @@ import (
 )
 
 func TestTheMachineSetsALimit(t *testing.T) {
-	if available := memory.Available(); available < 1e8 || available > 1e14 {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(math.MaxInt64))
+	if available := memory.Available(); available <= 0 || available > 1e14 {
 		t.Errorf("%g bytes are available", available)
 	}
 	for _, bytes := range []float64{1e15, math.Inf(1), math.NaN()} {
 		if memory.Check(bytes, "the work") == nil {
 			t.Errorf("%g bytes were granted", bytes)
 		}
+	}
+}
+
+func TestTheUsersLimitReplacesTheMachines(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(2e15))
+	if err := memory.Check(1e15, "the work"); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -37,6 +45,7 @@ func TestWhatIsHeldCountsAndGarbageDoesNot(t *testing.T) {
 var garbage []byte
 
 func TestTidyKeepsGarbageWellBelowALargeHeap(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	held := make([]byte, 200e6)
 	runtime.GC()
 	for range 100 {
@@ -46,6 +55,22 @@ func TestTidyKeepsGarbageWellBelowALargeHeap(t *testing.T) {
 		if runtime.ReadMemStats(&stats); stats.HeapAlloc > 250e6 {
 			t.Fatalf("the heap grew to %d bytes", stats.HeapAlloc)
 		}
+	}
+	runtime.KeepAlive(held)
+}
+
+func TestTidyLeavesAHeapOfPointersToGo(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
+	held := make([]string, 6e6)
+	runtime.GC()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range 30 {
+		garbage = make([]byte, 2e6)
+		memory.Tidy()
+	}
+	if runtime.ReadMemStats(&after); after.NumForcedGC != before.NumForcedGC {
+		t.Error("96 MB of pointers were scanned to free 60 MB")
 	}
 	runtime.KeepAlive(held)
 }

@@ -36,7 +36,7 @@ func TestWhatWouldExhaustMemoryIsRefused(t *testing.T) {
 	long := simulate(20_000, 2, 1, curved)
 	wantError(t, errorOf(stonet.Train(t.Context(), long, latents)), "20000 rows would need about 1.6 GB", "use SGHMC")
 	kept := stonet.PathConfig{Hidden: []int{2000, 2000}, Folds: 4, Workers: 2}
-	wantError(t, errorOf(stonet.FitPath(t.Context(), long, kept)), "would need about", "lower Workers, or use smaller Hidden")
+	wantError(t, errorOf(stonet.FitPath(t.Context(), long, kept)), "would need about", "use smaller Hidden")
 	wantError(t, errorOf(stonet.NewData(vast{}, nil, stonet.DataConfig{})), "8000.0 GB", "fewer rows")
 	wantError(t, errorOf(simulate(2, 1000, 1, curved).Subset(make([]int, 200_000))), "a copy of 200000 rows", "1.6 GB")
 }

@@ -60,8 +60,11 @@ func (s *session) path(ctx context.Context, lambdas []float64, count int) (*Path
 	if err != nil {
 		return nil, err
 	}
-	walks := 1 + len(folds)
-	if err := s.checkLoad(load{runs: walks, networks: len(lambdas) * min(walks, 1+s.Workers), copies: walks > 1}); err != nil {
+	walks := load{runs: 1 + len(folds), networks: len(lambdas)}
+	if len(folds) > 0 {
+		walks.each, walks.copies = len(lambdas), true
+	}
+	if err := s.checkLoad(walks); err != nil {
 		return nil, err
 	}
 

@@ -13,6 +13,7 @@ import (
 type load struct {
 	runs     int  // that could train side by side
 	networks int  // fitted and kept
+	each     int  // networks that each run keeps besides, while it lasts
 	copies   bool // each run has its own copy of the rows
 	dense    bool // some runs are of the dense network's widths
 }
@@ -23,6 +24,8 @@ var searchLoad = load{runs: 12, networks: 32, dense: true}
 // checkSize refuses a network of which even one run cannot fit in memory.
 func (s *session) checkSize() error { return s.checkLoad(load{runs: 1, networks: 1}) }
 
+// checkLoad lowers Workers until l fits in memory, which changes no result, and
+// refuses it if one worker is too many. Call it before any run starts.
 func (s *session) checkLoad(l load) error {
 	hidden := s.sparseWidths()
 	if l.dense {
@@ -36,22 +39,28 @@ func (s *session) checkLoad(l load) error {
 	// again in float64 to store them. A block has seven matrices for each layer.
 	const perWeight, perUnit = 56, 7 * 256 * 4
 	network, rows := perWeight*weights+perUnit*units, s.rowBytes(units, l.copies)
+	shared, perRun := 8*weights*float64(l.networks), network+rows+8*weights*float64(l.each)
+	what := fmt.Sprintf("fitting %.3g weights to %s", weights, number.Count(s.rows.Len(), "row"))
 	runs := min(l.runs, s.Workers)
-	bytes, remedy := float64(runs)*(network+rows)+8*weights*float64(l.networks), "use smaller Hidden layers"
-	switch {
-	case rows < network:
-	case s.Trainer == model.IRO:
-		remedy = "use SGHMC, which keeps no latents, or fewer rows"
-	default:
-		remedy = "use fewer rows or predictors"
+	if memory.Check(shared+float64(runs)*perRun, what) == nil {
+		return nil
 	}
-	if runs > 1 {
-		remedy = "lower Workers, or " + remedy
+	if err := memory.Check(shared+perRun, what); err != nil {
+		return fmt.Errorf("%w; %s", err, s.sizeRemedy(network, rows))
 	}
-	if err := memory.Check(bytes, fmt.Sprintf("fitting %.3g weights to %s", weights, number.Count(s.rows.Len(), "row"))); err != nil {
-		return fmt.Errorf("%w; %s", err, remedy)
-	}
+	s.Workers = min(max(int((memory.Available()-shared)/perRun), 1), runs)
+	s.slots = make(chan struct{}, s.Workers)
 	return nil
+}
+
+func (s *session) sizeRemedy(network, rows float64) string {
+	switch {
+	case rows < network && !s.Linear:
+		return "use smaller Hidden layers"
+	case s.Trainer == model.IRO && !s.Linear:
+		return "use SGHMC, which keeps no latents, or fewer rows"
+	}
+	return "use fewer rows or predictors"
 }
 
 // rowBytes is the memory of a run that depends on the number of rows.

@@ -24,7 +24,7 @@ func Stability(ctx context.Context, r Request, resamples int, share float64) (*S
 	}
 	r.arguments = fmt.Sprint(" a share of ", share)
 	return within(ctx, r, "Resampling", func(s *session, ctx context.Context) (*Selections, error) {
-		if err := s.checkLoad(load{runs: resamples, networks: searchLoad.networks * min(resamples, s.Workers), copies: true}); err != nil {
+		if err := s.checkLoad(load{runs: resamples, each: searchLoad.networks, copies: true}); err != nil {
 			return nil, err
 		}
 		s.task.Stage("", int64(resamples))

@@ -138,7 +138,7 @@ func (p *pass) grow() error {
 	if p.rows < fairSample {
 		whole = p.room
 	}
-	if err := checkRoom(p.name, 8*float64(width)*float64(whole-p.rows)); err != nil {
+	if err := checkRoom(p.name, 8*float64(width)*float64(whole-p.rows), "read a part of it with ReadConfig.Rows"); err != nil {
 		return err
 	}
 	for _, b := range p.builders {

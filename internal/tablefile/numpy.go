@@ -128,7 +128,7 @@ func (r *reader) readArrayHeader(content *bufio.Reader, name string) (a array, e
 	if err := r.opt.Limits.checkShape(r.name, a.rows, a.width); err != nil {
 		return a, err
 	}
-	return a, checkRoom(r.name, 8*float64(a.rows)*float64(a.width))
+	return a, checkRoom(r.name, 8*float64(a.rows)*float64(a.width), "save fewer rows")
 }
 
 // builders returns an empty builder for each column of the array with that name.

@@ -110,9 +110,9 @@ func (l Limits) checkShape(source string, rows, columns int) error {
 }
 
 // checkRoom refuses a table that is within the limits but beyond this machine's memory.
-func checkRoom(source string, bytes float64) error {
+func checkRoom(source string, bytes float64, remedy string) error {
 	if err := memory.Check(bytes, "reading "+source); err != nil {
-		return fmt.Errorf("%w; read a part of it with ReadConfig.Rows, or split the file", err)
+		return fmt.Errorf("%w; %s, or split the file", err, remedy)
 	}
 	return nil
 }

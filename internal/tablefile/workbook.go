@@ -29,7 +29,7 @@ func (r *reader) readWorkbook(file *io.SectionReader, size int64) ([]*table.Colu
 	if size > r.opt.Limits.Bytes/workbookShare {
 		return nil, &limitError{r.name, "Bytes", "bytes when unpacked (a workbook may have a sixteenth of the limit)", r.opt.Limits.Bytes / workbookShare}
 	}
-	if err := checkRoom(r.name, workbookGrowth*float64(size)); err != nil {
+	if err := checkRoom(r.name, workbookGrowth*float64(size), "save the sheet as .csv"); err != nil {
 		return nil, err
 	}
 	// The library takes no context, so it works apart, on a copy of the reader's

@@ -1,7 +1,7 @@
 """scikit-learn's MLP in float32, with its penalty chosen from three values by 3-fold validation.
 
-It stops by scikit-learn's defaults: after 10 epochs without a gain, or 200 in all. With more
-threads, as many processes share the folds.
+It stops after 10 epochs without a gain on a held-out tenth of the rows, or after 200 in all. With
+more threads, as many processes share the folds.
 """
 
 import numpy as np

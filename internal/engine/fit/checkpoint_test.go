@@ -66,7 +66,7 @@ func TestTrainResumesToTheSameResult(t *testing.T) {
 		}
 		r.Checkpoint = filepath.Join(t.TempDir(), "fit")
 		// No attempt is long enough to finish, so only resuming can.
-		const coding, training = 245, 40
+		const coding, training = 20, 40
 		got, stops := (*model.Model)(nil), -1
 		for ; got == nil && stops < 100; stops++ {
 			if got, err = Train(stopAfter(t.Context(), coding+training), r); err != nil && !errors.Is(err, context.Canceled) {

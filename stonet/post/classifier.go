@@ -54,10 +54,3 @@ func (s *sample) fitClassifier(ctx context.Context) error {
 	}
 	return nil
 }
-
-func (s *sample) suspectAccuracy(accuracy float64, source string) {
-	const tooAccurate = 0.9975
-	if accuracy >= tooAccurate {
-		s.suspect(source + " give the right class in " + number.Percent(accuracy) + " of them")
-	}
-}

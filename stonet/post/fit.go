@@ -13,7 +13,8 @@ import (
 	"github.com/stonotes/stonotes/stonet/internal/system"
 )
 
-// Config controls Fit. The zero value is the published form of Post-StoNet.
+// Config controls Fit. The zero value gives the published form of Post-StoNet,
+// which reads only features, with a ridge added to its Lasso.
 type Config struct {
 	// ScaleLogits asks for our extension, which is not Liang's method: the StoNet
 	// gives each row a temperature for the network's logits, so the labels and the
@@ -30,7 +31,7 @@ type Config struct {
 	Classes []string
 
 	Hidden  int            // units in the one hidden layer; 0 chooses from the rows and classes
-	Penalty stonet.Penalty // zero chooses λ on held-out rows; or Lasso(λ), NoPenalty()
+	Penalty stonet.Penalty // zero chooses λ on held-out rows; or NoPenalty(), or Lasso(λ), which keeps the ridge
 	Epochs  int            // passes over the rows at each λ; 0 chooses
 	Missing stonet.Missing // zero refuses missing cells
 

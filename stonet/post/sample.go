@@ -102,7 +102,7 @@ func (s *sample) learn(ctx context.Context, set *data.Set, policy data.Policy) e
 // them from the rows.
 func (s *sample) codeForClasses(ctx context.Context, set *data.Set, logits []data.Column, policy data.Policy) error {
 	response := set.Responses[0]
-	classes, err := findClasses(response, logits, s.cfg.Classes)
+	classes, err := s.findClasses(response, logits)
 	if err != nil {
 		return err
 	}
@@ -121,6 +121,9 @@ func (s *sample) codeForClasses(ctx context.Context, set *data.Set, logits []dat
 	})
 	if err := s.learn(ctx, &numbered, policy); err != nil {
 		return err
+	}
+	if logits != nil {
+		s.doubtLogits(response, logits, classes)
 	}
 	if s.set.Rows < set.Rows {
 		var left []int
@@ -190,13 +193,6 @@ func (s *sample) warn(format string, args ...any) {
 }
 
 func (s *sample) fact(name, value string) { s.Facts = append(s.Facts, fact{name, value}) }
-
-// suspect warns that the network seems to have seen the rows, unless that is known.
-func (s *sample) suspect(sign string) {
-	if !slices.Contains(s.Warnings, trainingRows) {
-		s.warn("These look like the network's own training rows: %s. %s", sign, trainingRowsRemedy)
-	}
-}
 
 func (s *sample) seal(err error) (*Model, error) {
 	if err != nil {

@@ -48,7 +48,7 @@ func (s *sample) fitScaler(ctx context.Context) (err error) {
 		return err
 	}
 	if t.tunes() && plain <= least {
-		s.Lead = nil
+		s.Title, s.Lead = TemperatureScaling.String(), nil
 		s.note("No StoNet did better on held-out rows than one temperature for all, so this model is temperature scaling.")
 		return nil
 	}

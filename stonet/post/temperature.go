@@ -25,7 +25,7 @@ func (s scores) weight(i int) float64 {
 	return s.weights[i]
 }
 
-// networkScores returns the logits in the rows, and warns if they are suspect.
+// networkScores returns the logits in the rows, and warns if they do not fit the classes.
 func (s *sample) networkScores() scores {
 	own := scores{logits: mat.NewDense(s.Rows, len(s.Coding.Classes), nil), classes: s.classes, weights: s.rows.Weights}
 	for i := range s.Rows {
@@ -36,7 +36,6 @@ func (s *sample) networkScores() scores {
 	}
 	accuracy := own.measure(1).Accuracy
 	s.fact("Network's accuracy", number.Percent(accuracy))
-	s.suspectAccuracy(accuracy, "its logits")
 	if chance := 1 / float64(len(s.Coding.Classes)); accuracy < chance+2*math.Sqrt(chance*(1-chance)/float64(s.Rows)) {
 		s.warn("The logits pick the right class in %s of the rows, about as a guess would. Check that their order is that of the classes, or list those in Classes.", number.Percent(accuracy))
 	}

@@ -186,7 +186,10 @@ func (s *search) settle(ctx context.Context, l int) error {
 		return err
 	}
 	s.Network = net.Threshold(0)
-	shape, penalty := "a constant", "λ = "+number.Format(s.lambdas[l])
+	shape, penalty := "a constant", "none"
+	if s.lambdas[l] > 0 {
+		penalty = "Lasso and ridge, λ = " + number.Format(s.lambdas[l])
+	}
 	if widths := s.Network.Widths(); len(widths) == 3 {
 		shape = fmt.Sprintf("%d-%d-%d, tanh", widths[0], widths[1], widths[2])
 	}
@@ -195,7 +198,7 @@ func (s *search) settle(ctx context.Context, l int) error {
 	}
 	s.fact("Network", fmt.Sprintf("%s, with %d of %d parameters left", shape, s.Network.Size(), net.Parameters()))
 	s.fact("Trained by", "adaptive SGHMC")
-	s.fact("Penalty", "Lasso and ridge, "+penalty)
+	s.fact("Penalty", penalty)
 	s.fact("Seed", strconv.FormatUint(s.cfg.Seed, 10))
 	return nil
 }

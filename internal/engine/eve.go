@@ -67,6 +67,9 @@ func (e *Eve) chooseSupports(residual []float64) (cells float64) {
 		if i == e.net.Depth() {
 			variances, most = residual, e.rows-1
 		}
+		if e.moments[i].Ridged {
+			most = l.In
+		}
 		if limit := e.moments[i].Most; limit > 0 {
 			most = min(most, limit)
 		}

@@ -20,6 +20,8 @@ type Moments struct {
 	Residual   []float64 `json:"residual"`   // variance of each unit about its mean; empty for the output
 
 	Most int `json:"most,omitempty"` // if positive, a unit counts only this many of its largest weights
+
+	Ridged bool `json:"ridged,omitempty"` // Covariance includes a ridge, so a unit may count more inputs than there are rows
 }
 
 // slabRows is the most rows whose latents Moments holds at a time.

@@ -91,6 +91,7 @@ type RidgeConfig struct {
 // with X and y standardized. On a network's features it refits the last layer.
 // Its intervals take their variance and quantile from the leave-one-out errors,
 // which assume independent rows, so data with groups are refused, as are classes.
+// With about as many inputs as rows, they can cover several points too little.
 func Ridge(ctx context.Context, d *stonet.Data, cfg RidgeConfig) (*stonet.Model, error) {
 	return seal(fit.Ridge(ctx, request(d, stonet.Penalty{}, cfg.Missing, cfg.Seed, cfg.Workers), cfg.Lambda))
 }

@@ -63,6 +63,19 @@ func TestRidgeTunesAndCovers(t *testing.T) {
 	}
 }
 
+func TestRidgeCoversWithMoreInputsThanRows(t *testing.T) {
+	t.Parallel()
+	test := networkSample(300, 60, 0)
+	for seed := range uint64(4) {
+		for _, lambda := range []float64{0, 0.001} {
+			m := must(baseline.Ridge(t.Context(), networkSample(20, 60, seed+1), baseline.RidgeConfig{Lambda: lambda}))
+			if c := must(must(m.Intervals(t.Context(), test, stonet.IntervalConfig{Level: 0.9})).Coverage()); c.Share < 0.6 {
+				t.Errorf("at λ = %v, 90%% intervals cover %v", lambda, c.Share)
+			}
+		}
+	}
+}
+
 func TestEarlyStoppingPreventsOverfitting(t *testing.T) {
 	t.Parallel()
 	train, test := networkSample(200, 20, 1), networkSample(500, 20, 2)

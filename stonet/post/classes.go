@@ -126,11 +126,15 @@ func codeClasses(c *data.Coding, response data.Column, classes []string) error {
 	}
 	c.Outputs = []data.Variable{{Name: response.Name, Levels: classes, Center: make([]float64, width), Scale: slices.Repeat([]float64{1}, width)}}
 	c.Classes = make([]float64, len(classes))
+	levels := slices.Clone(response.Levels)
 	for k, label := range classes {
+		if levels != nil && !slices.Contains(levels, label) {
+			levels = append(levels, label) // so that it shares no other class's number
+		}
 		c.Classes[k] = float64(k)
-		if level := slices.Index(response.Levels, label); level >= 0 {
+		if level := slices.Index(levels, label); level >= 0 {
 			c.Classes[k] = float64(level)
-		} else if v, err := strconv.ParseFloat(label, 64); err == nil && response.Levels == nil && math.Abs(v) <= math.MaxFloat64 {
+		} else if v, err := strconv.ParseFloat(label, 64); err == nil && math.Abs(v) <= math.MaxFloat64 {
 			c.Classes[k] = v
 		}
 	}

@@ -60,6 +60,15 @@ func TestEachLogitFindsItsClass(t *testing.T) {
 	}
 }
 
+func TestAnAbsentClassHasANumberOfItsOwn(t *testing.T) {
+	t.Parallel()
+	d := labelled([]string{"logit_a", "logit_b", "logit_c"}, abc[1:], true)
+	p := must(must(post.Baseline(t.Context(), d, post.BaselineConfig{Scaling: post.NoScaling})).Predict(t.Context(), d))
+	for i, label := range p.Labels() {
+		near(t, label, p.Values()[i], map[string]float64{"b": 0, "c": 1, "a": 2}[label], 0)
+	}
+}
+
 // The features are noise, so only the logits can show that the network knows these rows.
 func TestUnusedLogitsStillGiveTrainingRowsAway(t *testing.T) {
 	t.Parallel()

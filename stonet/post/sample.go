@@ -162,7 +162,7 @@ func (s *sample) readClasses() error {
 		seen[int(class)], s.classes = true, append(s.classes, int(class))
 	}
 	if absent := slices.DeleteFunc(data.Indices(len(seen)), func(k int) bool { return seen[k] }); len(absent) > 0 {
-		s.warn("The calibration rows have no case of the class %s. Its probabilities are kept, but nothing here supports them. Calibrate on rows of every class.",
+		s.warn("The calibration rows have no case of the class %s. The probabilities are kept, but nothing here supports them. Calibrate on rows of every class.",
 			spell.List(data.Pick(response.Levels, absent)))
 	}
 	return nil

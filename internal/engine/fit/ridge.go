@@ -56,7 +56,7 @@ func (s *session) ridge(ctx context.Context, lambda float64) (*model.Model, erro
 	m.Settings.Lambda = nil // which is the Lasso's
 
 	// Eq. 12 becomes the posterior variance, in which the prior adds to the cross-products.
-	m.Residual, m.Information = pc.residual(lambda), nil
+	m.Residual, m.Information, m.Moments[0].Ridged = pc.residual(lambda), nil, true
 	for k := range m.Network.Inputs {
 		m.Moments[0].Covariance[k*(k+1)/2+k] += lambda
 	}
@@ -145,11 +145,26 @@ func (c *components) errors(lambda, power float64) [][]float64 {
 	return errors
 }
 
+// leverage is the mean over the rows.
+func (c *components) leverage(lambda float64) float64 {
+	sum := 1.0
+	for _, v := range c.variances {
+		sum += max(v, 0) / (max(v, 0) + lambda)
+	}
+	return sum / float64(len(c.shares))
+}
+
+// choose stops short of fits that pass through nearly every row, as their
+// leave-one-out errors move together, and can all be small by luck.
 func (c *components) choose(ctx context.Context) (best float64, err error) {
+	const mostLeverage = 0.9
 	least := math.Inf(1)
 	for _, lambda := range floats.LogSpan(make([]float64, 41), 100*c.variances[0], 1e-8*c.variances[0]) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
+		}
+		if best > 0 && c.leverage(lambda) > mostLeverage {
+			break
 		}
 		if size := floats.Norm(slices.Concat(c.errors(lambda, 1)...), 2); size < least {
 			best, least = lambda, size

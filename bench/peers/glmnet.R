@@ -13,8 +13,14 @@ cat(sprintf('"R %s, glmnet %s"\n', getRversion(), packageVersion("glmnet")))
 flush(stdout())
 
 requests <- file("stdin", "r")
+updates <- c("covariance", "naive") # the first request tries both, and keeps the faster
 while (length(request <- readLines(requests, 1)) > 0) {
-  time <- system.time(fit <- glmnet::glmnet(x, y, lambda = lambda, type.gaussian = "covariance"))
+  times <- list()
+  for (kind in updates) {
+    times[[kind]] <- system.time(fit <- glmnet::glmnet(x, y, lambda = lambda, type.gaussian = kind))
+  }
+  updates <- updates[which.min(sapply(times, function(time) time[["user.self"]]))]
+  time <- times[[updates]]
   cpu <- grepl('"CPU":true', request, fixed = TRUE)
   seconds <- if (cpu) time[["user.self"]] + time[["sys.self"]] else time[["elapsed"]]
   objective <- deviance(fit) / (2 * length(y)) + lambda * colSums(abs(as.matrix(fit$beta)) * spreads)

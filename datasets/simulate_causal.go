@@ -34,11 +34,11 @@ type CausalSimulation struct {
 
 	TreatmentInputs, OutcomeInputs []string // the covariates that each depends on
 
-	Treated      []bool    // A for each row
-	Propensity   []float64 // P(A = 1 | x) for each row
-	Mean0, Mean1 []float64 // E(y | x, A = 0) and E(y | x, A = 1) for each row
+	Treated                  []bool    // A for each row
+	Propensity               []float64 // P(A = 1 | x) for each row
+	MeanControl, MeanTreated []float64 // E(y | x, A = 0) and E(y | x, A = 1) for each row
 
-	SampleEffect     float64 // the mean of Mean1 − Mean0
+	SampleEffect     float64 // the mean of MeanTreated − MeanControl
 	PopulationEffect float64 // its expectation, by numerical integration, to about 0.003
 
 	// Oracle is the AIPW estimate from the true propensity and means, and OracleSE
@@ -132,7 +132,7 @@ func (p study) draw(config string, cfg CausalConfig) (*CausalSimulation, error) 
 		}
 		y[i] += p.noise * random.NormFloat64()
 		s.Treated, s.Propensity = append(s.Treated, row[inputs] == 1), append(s.Propensity, propensity)
-		s.Mean0, s.Mean1 = append(s.Mean0, mean0), append(s.Mean1, mean1)
+		s.MeanControl, s.MeanTreated = append(s.MeanControl, mean0), append(s.MeanTreated, mean1)
 	}
 	if cfg.NoEffect {
 		s.OutcomeInputs, p.formula = p.untreatedInputs, p.formula+", with A set to 0"
@@ -181,13 +181,13 @@ func (p study) populationEffect(covariates func(x, z []float64)) float64 {
 func (s *CausalSimulation) consultOracle(y []float64) {
 	scores := make([]float64, len(y))
 	for i, treated := range s.Treated {
-		if scores[i] = s.Mean1[i] - s.Mean0[i]; treated {
-			scores[i] += (y[i] - s.Mean1[i]) / s.Propensity[i]
+		if scores[i] = s.MeanTreated[i] - s.MeanControl[i]; treated {
+			scores[i] += (y[i] - s.MeanTreated[i]) / s.Propensity[i]
 		} else {
-			scores[i] -= (y[i] - s.Mean0[i]) / (1 - s.Propensity[i])
+			scores[i] -= (y[i] - s.MeanControl[i]) / (1 - s.Propensity[i])
 		}
 	}
-	s.SampleEffect = stat.Mean(s.Mean1, nil) - stat.Mean(s.Mean0, nil)
+	s.SampleEffect = stat.Mean(s.MeanTreated, nil) - stat.Mean(s.MeanControl, nil)
 	s.Oracle, s.OracleSE = stat.Mean(scores, nil), stat.StdErr(stat.StdDev(scores, nil), float64(len(y)))
 }
 

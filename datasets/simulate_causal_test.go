@@ -26,10 +26,10 @@ func TestStudiesAgreeWithTheirTruth(t *testing.T) {
 		s, noise, weighted := c.s, mat.Col(nil, 0, c.s.Data.Y()), 0.0
 		for i, treated := range s.Treated {
 			if treated {
-				noise[i] -= s.Mean1[i]
+				noise[i] -= s.MeanTreated[i]
 				weighted += 1 / s.Propensity[i] / rows
 			} else {
-				noise[i] -= s.Mean0[i]
+				noise[i] -= s.MeanControl[i]
 			}
 		}
 		near(t, name+": population effect", s.PopulationEffect, c.effect, 0.01)

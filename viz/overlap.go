@@ -34,6 +34,9 @@ func Overlap(effect *causal.Effect) *Chart {
 			Title: "Overlap of the arms", Subtitle: propensityRange(rows, cfg.Clip),
 			X: figure.Axis{Label: "Fitted propensity"}, Y: figure.Axis{Label: "Per cent of the arm"},
 		}
+		if len(effect.Contrasts().Names) > 1 {
+			f.Notes = append(f.Notes, fmt.Sprintf("These are the chances of %s alone. The effect's summary also covers those of %s.", cfg.Treated, cfg.Control))
+		}
 		edges := floats.Span(make([]float64, 1+cmp.Or(o.bins, 20)), 0, 1)
 		for k, arm := range []string{cfg.Treated, cfg.Control} {
 			shares := make([]float64, len(edges)-1)

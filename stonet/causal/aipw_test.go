@@ -153,15 +153,24 @@ func TestSpellingsOfATreatment(t *testing.T) {
 		{[]string{"drug", "Placebo"}, causal.Config{}, 0},
 		{[]string{"treated", "untreated"}, causal.Config{}, 0},
 		{[]string{"smoker", "non-smoker"}, causal.Config{}, 0},
+		{[]string{"aspirin", "no treatment"}, causal.Config{}, 0},
+		{[]string{"Active arm", "Placebo arm"}, causal.Config{}, 0},
+		{[]string{"active", "inactive"}, causal.Config{}, 0},
+		{[]string{"with", "without"}, causal.Config{}, 0},
+		{[]string{"birth control", "no birth control"}, causal.Config{}, 0},
+		{[]string{"10 mg", "0 mg"}, causal.Config{}, 0},
+		{[]string{"T", "F"}, causal.Config{}, 0},
 		{[]string{"A", "B"}, causal.Config{}, 1},
 		{[]string{"", "x"}, causal.Config{}, 1},
 		{[]string{"A", "B"}, causal.Config{Treated: "A"}, 0},
 		{nil, causal.Config{Control: "1"}, 0},
+		{nil, causal.Config{Treated: "0.0"}, 0},
+		{[]string{"false", "true"}, causal.Config{Control: "TRUE"}, 0},
 	} {
 		e := must(causal.AIPW(t.Context(), byHand([]float64{0, 1, 0, 1}, []float64{0, 1, 0, 1}, c.levels...), flat(4), c.cfg))
 		near(t, fmt.Sprint("the estimate for ", c), e.Estimate, float64(2*c.treated-1), 0)
 		if c.levels != nil {
-			wantText(t, e.Contrast(), fmt.Sprintf("drug = %s against %s", c.levels[c.treated], c.levels[1-c.treated]))
+			wantText(t, e.Estimand(), fmt.Sprintf("drug = %s against %s", c.levels[c.treated], c.levels[1-c.treated]))
 		}
 	}
 }

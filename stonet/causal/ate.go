@@ -18,7 +18,8 @@ const leastArm = 10
 
 // ATE estimates the average effect of d's treatment on its response, adjusting
 // for its predictors. The response is a number, or has two classes, and then
-// the effect is on the probability of the second.
+// the effect is on the probability of the second, unless that one reads like "no"
+// or "control". [Effect.Estimand] names the arms and the class.
 //
 // With p the propensity and μ₁, μ₀ the mean outcomes, the estimate is the mean of
 //
@@ -26,9 +27,9 @@ const leastArm = 10
 //
 // which is consistent if either p or μ is, and its standard error is sd(φ)/√n.
 // That is widened for rows that the networks were fitted to, and for missing
-// covariates. Weights enter both; with groups, the error allows for dependence
-// within each. A StoNet's μ includes a linear term for the confounders that are
-// too weak to select.
+// covariates. Weights enter both, as sampling weights and not as counts of rows.
+// With groups, the error allows for dependence within each. A StoNet's μ includes
+// a linear term for the confounders that are too weak to select.
 //
 // The interval is for the effect in the population that the rows were drawn
 // from, and is too narrow if both regressions miss a confounder.
@@ -109,5 +110,5 @@ func (e *Effect) On(ctx context.Context, d *stonet.Data) (*Effect, error) {
 // conclude computes the scores and the diagnostics.
 func (r *record) conclude(s *sample.Sample, completions []aipw.Values) {
 	r.Table.Fill(completions)
-	r.diagnose(s, r.Table.Inverses())
+	r.diagnose(s, r.Table.Inverses(sample.Treated))
 }

@@ -49,7 +49,7 @@ func (r *record) judgeByBaseline(ctx context.Context, s *sample.Sample) error {
 		r.Table.Scores = [][]float64{result.Scores}
 	}
 	if result.Weights == nil {
-		result.Weights = r.Table.Inverses()
+		result.Weights = r.Table.Inverses(sample.Treated)
 	}
 	r.diagnose(s, result.Weights)
 	return nil

@@ -29,8 +29,8 @@ func Compare(effects ...*Effect) (*Contrasts, error) {
 		records = append(records, e.fitted())
 	}
 	c := &Contrasts{Level: records[0].Config.Level, title: "Treatment effects", heading: "method"}
-	if !varies(effects, (*Effect).Contrast) {
-		c.title = "Effect of " + effects[0].Contrast()
+	if !varies(effects, (*Effect).Estimand) {
+		c.title = "Effect of " + effects[0].Estimand()
 	}
 	var doubtful, bare []string // neither holds Names, which the caller may change
 	for k, name := range distinctNames(records) {

@@ -17,7 +17,7 @@ type Config struct {
 
 	// Treated and Control name the two arms to compare, as the data write them.
 	// With "", the control is a level such as 0, false, "no" or "placebo", or else
-	// the first, and the treated arm is the first of the others.
+	// the first, with a note; and the treated arm is the first of the others.
 	Treated, Control string
 
 	Level float64 // of the intervals; 0 means 0.95
@@ -64,6 +64,9 @@ var methodNames = []string{
 func (m Method) String() string { return choiceName(methodNames, int(m)) }
 
 func (m Method) stoNet() bool { return m == StoNet || m == SeparateStoNets }
+
+// onTreated reports whether m can estimate the effect on the treated.
+func (m Method) onTreated() bool { return m.stoNet() || m == LassoAIPW || m == GivenValues }
 
 // Target is the rows that an effect is averaged over.
 type Target int
@@ -143,7 +146,7 @@ func (c Config) check() error {
 		return c.checkHidden()
 	case c.Folds != 0 || c.Hidden != nil || c.Epochs != 0 || c.Missing == MissingNotAtRandom:
 		return fmt.Errorf("the settings Folds, Hidden, Epochs and MissingNotAtRandom apply to StoNets, not to %s; leave them out", c.Method)
-	case c.Target == TreatedRows && c.Method != LassoAIPW && c.Method != GivenValues:
+	case c.Target == TreatedRows && !c.Method.onTreated():
 		return fmt.Errorf("%s does not estimate the effect on the treated; leave Target out, or use a StoNet or LassoAIPW", c.Method)
 	}
 	return nil

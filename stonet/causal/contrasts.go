@@ -2,6 +2,7 @@ package causal
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -33,13 +34,17 @@ func (c *Contrasts) add(name string, rows int, e aipw.Estimate) {
 	c.Estimate, c.SE, c.Lower, c.Upper = append(c.Estimate, e.Value), append(c.SE, e.SE), append(c.Lower, lower), append(c.Upper, upper)
 }
 
-// Contrasts returns the effect of every arm against the control. The first is e itself.
+// Contrasts returns the effect of every arm against the control. The first is e
+// itself. With TreatedRows, each is averaged over the rows of its own arm.
 func (e *Effect) Contrasts() *Contrasts {
 	r := e.fitted()
 	if r == nil {
 		return &Contrasts{}
 	}
 	c, all := &Contrasts{Level: r.Config.Level, title: "Effects on " + r.Design.Outcome()}, r.Table.All()
+	if r.Table.OnTreated {
+		c.title += ", each averaged over the rows of the arm named first"
+	}
 	c.add(r.versus(sample.Treated), len(all), r.headline())
 	for arm := sample.Treated + 1; arm < len(r.Design.Arms.Labels); arm++ {
 		c.add(r.versus(arm), len(all), r.Table.Estimate(arm, all))
@@ -63,7 +68,7 @@ func (e *Effect) Subgroups(d *stonet.Data, column string) (*Contrasts, error) {
 		return nil, wrap(err)
 	}
 	const leastRows = 5
-	c := &Contrasts{Level: r.Config.Level, title: "Effect of " + e.Contrast() + ", by " + column, heading: "subgroup"}
+	c := &Contrasts{Level: r.Config.Level, title: "Effect of " + e.Estimand() + ", by " + column, heading: "subgroup"}
 	var small []string
 	for _, g := range sample.Strata(by) {
 		estimate := aipw.Estimate{Value: math.NaN(), SE: math.NaN()}
@@ -84,17 +89,16 @@ func (e *Effect) Subgroups(d *stonet.Data, column string) (*Contrasts, error) {
 func (r *record) subgroupColumn(s *data.Set, name string) (data.Column, error) {
 	c := s.Column(name)
 	switch {
-	case r.Own != nil:
-		return data.Column{}, fmt.Errorf("%s has no doubly robust scores to average by subgroup; use a StoNet or LassoAIPW, or estimate from each subgroup's rows", r.Config.Method)
+	case r.Table.Scores == nil || r.Table.Propensity == nil:
+		return data.Column{}, fmt.Errorf("%s has no doubly robust scores to average by subgroup; use a method that has, such as a StoNet, or estimate from each subgroup's rows", r.Config.Method)
 	case s.Rows != r.Table.Total:
 		return data.Column{}, fmt.Errorf("the data have %s, and the effect was estimated from %d; give the same rows", number.Count(s.Rows, "row"), r.Table.Total)
 	case c == nil:
 		return data.Column{}, fmt.Errorf("there is no column %q; %s", name, spell.Hint(name, data.Names(s.Predictors)))
 	case name == r.Design.Arms.Name || name == r.Design.Coding.Outputs[0].Name:
 		return data.Column{}, fmt.Errorf("%q is the treatment or the outcome, and subgroups must be fixed before either; name a covariate", name)
-	}
-	if y := s.Column(r.Design.Coding.Outputs[0].Name); y != nil && !r.Design.Coding.Class() && !slices.Equal(data.Pick(y.Values, r.Table.Origin), r.Table.Y) {
-		return data.Column{}, fmt.Errorf("the column %q differs from the one that the effect was estimated from; give the same rows in the same order", y.Name)
+	case !r.Design.Holds(s, r.Table.Origin, r.Table.Arm, r.Table.Y):
+		return data.Column{}, errors.New("the treatments or the outcomes differ from those that the effect was estimated from; give the same rows in the same order")
 	}
 	return data.Column{Name: name, Levels: c.Levels, Values: data.Pick(c.Values, r.Table.Origin)}, nil
 }

@@ -86,18 +86,23 @@ func (e *Effect) Config() Config {
 	return c
 }
 
-// Contrast says in words what e is the effect of, on what, and for whom.
-func (e *Effect) Contrast() string {
+// Estimand says in words what e is the effect of, on what, and for whom.
+func (e *Effect) Estimand() string {
 	r := e.fitted()
 	if r == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s on %s, averaged over %s", r.versus(sample.Treated), r.Design.Outcome(), r.Config.Target)
+	over := r.Config.Target.String()
+	if r.Table.OnTreated && len(r.Design.Arms.Labels) > 2 {
+		over = "the rows with " + r.arm(sample.Treated)
+	}
+	return fmt.Sprintf("%s on %s, averaged over %s", r.versus(sample.Treated), r.Design.Outcome(), over)
 }
 
+func (r *record) arm(arm int) string { return r.Design.Arms.Name + " = " + r.Design.Arms.Labels[arm] }
+
 func (r *record) versus(arm int) string {
-	arms := r.Design.Arms
-	return fmt.Sprintf("%s = %s against %s", arms.Name, arms.Labels[arm], arms.Labels[sample.Control])
+	return r.arm(arm) + " against " + r.Design.Arms.Labels[sample.Control]
 }
 
 // OutOfSample reports whether e came from On.

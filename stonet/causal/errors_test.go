@@ -112,7 +112,7 @@ func TestZeroValuesAreSafe(t *testing.T) {
 			wantError(t, err, "not estimated")
 		}
 		wantText(t, e.String()+e.Rows().String()+e.Balance().String()+e.Contrasts().String(), "not estimated")
-		if e.Contrast() != "" || e.OutOfSample() || e.Config().Level != 0 || !math.IsNaN(e.RawDifference()) || len(e.TreatmentCovariates())+len(e.OutcomeCovariates()) != 0 {
+		if e.Estimand() != "" || e.OutOfSample() || e.Config().Level != 0 || !math.IsNaN(e.RawDifference()) || len(e.TreatmentCovariates())+len(e.OutcomeCovariates()) != 0 {
 			t.Error("an empty effect claims something")
 		}
 	}

@@ -14,7 +14,7 @@ func ExampleATE() {
 	// The treatment does nothing here, but those who take it differ from the start.
 	study := must(datasets.SimulateTreatment(datasets.CausalConfig{Rows: 600, Inputs: 6, NoEffect: true, Seed: 1}))
 	effect := must(causal.ATE(context.Background(), study.Data, causal.Config{Hidden: []int{8, 4}, Epochs: 40}))
-	fmt.Println(effect.Contrast())
+	fmt.Println(effect.Estimand())
 	fmt.Println("the interval holds 0:", effect.Lower < 0 && 0 < effect.Upper)
 	fmt.Println("and the raw difference:", effect.Lower < effect.RawDifference() && effect.RawDifference() < effect.Upper)
 	// Output:
@@ -25,7 +25,7 @@ func ExampleATE() {
 
 func ExampleAIPW() {
 	study := must(datasets.SimulateTreatment(datasets.CausalConfig{Rows: 1000, Inputs: 5, Seed: 1}))
-	truth := causal.Nuisance{Propensity: study.Propensity, MeanTreated: study.Mean1, MeanControl: study.Mean0}
+	truth := causal.Nuisance{Propensity: study.Propensity, MeanTreated: study.MeanTreated, MeanControl: study.MeanControl}
 	oracle := must(causal.AIPW(context.Background(), study.Data, truth, causal.Config{}))
 	fmt.Printf("%.1f ± %.1f\n", oracle.Estimate, oracle.SE)
 	fmt.Println(must(oracle.Subgroups(study.Data, "x1")).Rows)

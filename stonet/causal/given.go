@@ -13,7 +13,7 @@ import (
 // Nuisance holds three numbers for each row of a table with two arms.
 type Nuisance struct {
 	Propensity               []float64 // the probability of the treated arm
-	MeanTreated, MeanControl []float64 // of the outcome under each arm; for classes, the probability of the second
+	MeanTreated, MeanControl []float64 // of the outcome under each arm; for classes, the probability of the one that ATE takes
 }
 
 // AIPW is ATE with the regressions given: the true ones of a simulation, or

@@ -22,7 +22,7 @@ func (e *Effect) Summary() stonet.Summary {
 	s := stonet.Summary{Title: "Treatment effect by " + r.Config.Method.String(), Notes: slices.Clone(r.Notes), Warnings: slices.Clone(r.Warnings)}
 	add := func(name, value string) { s.Facts = append(s.Facts, stonet.Fact{Name: name, Value: value}) }
 	headline, arms := r.headline(), r.Design.Arms
-	add("Effect of", e.Contrast())
+	add("Effect of", e.Estimand())
 	add("Estimate", number.Format(headline.Value))
 	if lower, upper := headline.Interval(r.Config.Level); math.IsNaN(headline.SE) {
 		s.Notes = append(s.Notes, r.Config.Method.String()+" has no standard error, and so no interval.")
@@ -66,8 +66,15 @@ func (r *record) judged() string {
 
 // propensities gives their range, and how many were clipped.
 func (r *record) propensities() string {
-	p := r.Table.Propensity[sample.Treated]
-	return fmt.Sprintf("%s to %s; %d of %d clipped at %s", number.Format(slices.Min(p)), number.Format(slices.Max(p)), r.Table.ClippedRows(), len(p), number.Format(r.Table.Clip))
+	t := r.Table
+	span := func(arm int) string {
+		return number.Format(slices.Min(t.Propensity[arm])) + " to " + number.Format(slices.Max(t.Propensity[arm]))
+	}
+	spans := span(sample.Treated)
+	if labels := r.Design.Arms.Labels; len(labels) > 2 { // the control's no longer follow from the others
+		spans += fmt.Sprintf(" for %s, and %s for %s", labels[sample.Treated], span(sample.Control), labels[sample.Control])
+	}
+	return fmt.Sprintf("%s; %d of %d clipped at %s", spans, t.ClippedRows(sample.Treated), len(t.Y), number.Format(t.Clip))
 }
 
 func selection(names []string) string {

@@ -7,37 +7,37 @@ import (
 	"github.com/stonotes/stonotes/stonet/causal/internal/sample"
 )
 
-// Inverses returns each row's inverse-probability weight in the contrast of the
-// treated arm with the control, or nil without propensities.
-func (t *Table) Inverses() []float64 {
+// Inverses returns each row's inverse-probability weight in the contrast of an
+// arm with the control, or nil without propensities.
+func (t *Table) Inverses(arm int) []float64 {
 	if t.Propensity == nil {
 		return nil
 	}
 	inverses := make([]float64, len(t.Y))
 	for i := range inverses {
-		inverses[i] = t.Inverse(t.Values, sample.Treated, i)
+		inverses[i] = t.Inverse(t.Values, arm, i)
 	}
 	return inverses
 }
 
-// ClippedRows counts those in which clipping changed the propensity of the treated arm or the control.
-func (t *Table) ClippedRows() int {
+// ClippedRows counts those in which clipping changed the propensity of an arm or of the control.
+func (t *Table) ClippedRows(arm int) int {
 	count := 0
 	for i := range t.Y {
-		if t.Clipped(t.Values, sample.Treated, i) != t.Propensity[sample.Treated][i] || t.Clipped(t.Values, sample.Control, i) != t.Propensity[sample.Control][i] {
+		if t.Clipped(t.Values, arm, i) != t.Propensity[arm][i] || t.Clipped(t.Values, sample.Control, i) != t.Propensity[sample.Control][i] {
 			count++
 		}
 	}
 	return count
 }
 
-// Effective returns how many equally weighted rows the control and the treated
+// Effective returns how many equally weighted rows the control and another
 // arm are worth, under the given weights times the rows' own.
-func (t *Table) Effective(weights []float64) (sizes [2]float64) {
+func (t *Table) Effective(other int, weights []float64) (sizes [2]float64) {
 	var sums, squares [2]float64
 	for i, arm := range t.Arm {
-		if w := weights[i] * t.Weight(i); arm <= sample.Treated {
-			sums[arm], squares[arm] = sums[arm]+w, squares[arm]+w*w
+		if w, k := weights[i]*t.Weight(i), min(arm, 1); arm == sample.Control || arm == other {
+			sums[k], squares[k] = sums[k]+w, squares[k]+w*w
 		}
 	}
 	for arm := range sizes {

@@ -45,6 +45,9 @@ func (t *Table) Estimate(arm int, rows []int) Estimate {
 			between += share * share * t.Spread[arm-1][i]
 		}
 	}
+	if len(sums) < 2 { // rounding would leave a spread to divide by zero
+		return Estimate{Value: e.Value, SE: math.NaN()}
+	}
 	for _, sum := range sums {
 		e.SE = math.Hypot(e.SE, sum)
 	}

@@ -21,14 +21,9 @@ type Arms struct {
 	Labels []string `json:"labels"`
 }
 
-// untreated are the labels that mark a control arm, in lower case.
-var untreated = []string{
-	"0", "false", "f", "no", "n", "none", "control", "controls", "ctrl", "placebo", "sham", "vehicle", "off", "never",
-	"untreated", "unexposed", "baseline", "reference", "standard", "usual care", "standard care", "waitlist",
-}
-
-// learnArms orders the levels that occur in c. Either label may be "", to have it guessed.
-func learnArms(c *data.Column, treated, control string) (Arms, error) {
+// learnArms orders the levels that occur in c. Either label may be "", to have
+// it guessed. Doubtful says that the control was a guess with little to go on.
+func learnArms(c *data.Column, treated, control string) (arms Arms, doubtful bool, err error) {
 	const mostArms = 20
 	levels := data.Column{Values: c.Distinct(), Levels: c.Levels}
 	var labels []string
@@ -37,17 +32,18 @@ func learnArms(c *data.Column, treated, control string) (Arms, error) {
 	}
 	switch {
 	case len(labels) == 0:
-		return Arms{}, fmt.Errorf("the treatment %q is missing in every row that has an outcome; check the column", c.Name)
+		return Arms{}, false, fmt.Errorf("the treatment %q is missing in every row that has an outcome; check the column", c.Name)
 	case len(labels) == 1:
-		return Arms{}, fmt.Errorf("the treatment %q is %s in all %d rows that can be used, so there is nothing to compare; add rows of another arm", c.Name, labels[0], len(c.Values)-c.Gaps())
+		return Arms{}, false, fmt.Errorf("the treatment %q is %s in all %d rows that can be used, so there is nothing to compare; add rows of another arm", c.Name, labels[0], len(c.Values)-c.Gaps())
 	case len(labels) > mostArms:
-		return Arms{}, fmt.Errorf("the treatment %q has %d different values, as a dose would; group them into at most %d arms", c.Name, len(labels), mostArms)
-	case treated != "" && treated == control:
-		return Arms{}, fmt.Errorf("the settings Treated and Control are both %q; name two different arms", treated)
+		return Arms{}, false, fmt.Errorf("the treatment %q has %d different values, as a dose would; group them into at most %d arms", c.Name, len(labels), mostArms)
+	}
+	if treated, control = respell(treated, labels), respell(control, labels); treated != "" && treated == control {
+		return Arms{}, false, fmt.Errorf("the settings Treated and Control are both %q; name two different arms", treated)
 	}
 	for _, label := range []string{treated, control} {
 		if label != "" && !slices.Contains(labels, label) {
-			return Arms{}, fmt.Errorf("the treatment %q has no arm %q; %s", c.Name, label, spell.Hint(label, labels))
+			return Arms{}, false, fmt.Errorf("the treatment %q has no arm %q; %s", c.Name, label, spell.Hint(label, labels))
 		}
 	}
 	rest := slices.DeleteFunc(labels, func(label string) bool { return label != "" && (label == treated || label == control) })
@@ -57,24 +53,22 @@ func learnArms(c *data.Column, treated, control string) (Arms, error) {
 		return label
 	}
 	if control == "" {
-		control = take(guessControl(rest))
+		at, sure := guessControl(rest)
+		control, doubtful = take(at), !sure
 	}
 	if treated == "" {
 		treated = take(0)
 	}
-	return Arms{c.Name, append([]string{control, treated}, rest...)}, nil
+	return Arms{c.Name, append([]string{control, treated}, rest...)}, doubtful, nil
 }
 
-// guessControl looks for a word such as "placebo", or a denial such as
-// "non-smoker". Failing that it takes the first label.
-func guessControl(labels []string) int {
-	return max(0, slices.IndexFunc(labels, func(label string) bool {
-		label = strings.ToLower(strings.TrimSpace(label))
-		return slices.Contains(untreated, label) || slices.ContainsFunc([]string{"no ", "no_", "no-", "non", "not ", "not_", "un"}, func(prefix string) bool {
-			denied, ok := strings.CutPrefix(label, prefix)
-			return ok && slices.ContainsFunc(labels, func(other string) bool { return strings.EqualFold(other, strings.TrimLeft(denied, " _-")) })
-		})
-	}))
+// respell returns a label as the table's reader wrote it: true for TRUE, or 1 for 1.0.
+func respell(label string, labels []string) string {
+	cell := data.Set{Rows: 1, Predictors: []data.Column{{Levels: []string{label}, Values: []float64{0}}}}
+	if at, err := cells(data.Variable{Levels: labels}, &cell); err == nil {
+		return labels[int(at[0])]
+	}
+	return label
 }
 
 // Units returns the number of 0/1 columns that code the arms.
@@ -94,10 +88,12 @@ func (a Arms) Encode(side []float32, arm int) {
 	}
 }
 
-// read returns each row's arm, or NaN. Like any category, the arms may arrive
-// in another spelling, such as true for 1.
-func (a Arms) read(s *data.Set) ([]float64, error) {
-	coding := data.Coding{Inputs: []data.Variable{{Name: a.Name, Levels: a.Labels}}, Missing: data.Impute}
+func (a Arms) variable() data.Variable { return data.Variable{Name: a.Name, Levels: a.Labels} }
+
+// cells returns v's column of s, in any role: its numbers, or the places of its
+// levels, or NaN. Levels may arrive in another spelling, such as true for 1.
+func cells(v data.Variable, s *data.Set) ([]float64, error) {
+	coding := data.Coding{Inputs: []data.Variable{v}, Missing: data.Impute}
 	m, err := coding.Match(s)
 	if err != nil {
 		return nil, err

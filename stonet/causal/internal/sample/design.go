@@ -41,9 +41,14 @@ func Learn(ctx context.Context, s *data.Set, missing data.Policy, treated, contr
 		return nil, fmt.Errorf("the outcome %q has %d classes (%s), and an effect needs a number or two classes; merge them, or list it in Columns.Numeric",
 			learned.Outputs[0].Name, len(classes), spell.List(classes))
 	}
+	if classes := learned.Outputs[0].Levels; classes != nil && s.Responses[0].Levels != nil {
+		if at, _ := guessControl(classes); at == 1 { // the event comes second, though "no event" sorts after it
+			slices.Reverse(classes)
+		}
+	}
 	origin := data.Pick(assigned, learned.Kept)
 	kept := s.Subset(origin)
-	arms, err := learnArms(kept.Treatment, treated, control)
+	arms, doubtful, err := learnArms(kept.Treatment, treated, control)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +57,9 @@ func Learn(ctx context.Context, s *data.Set, missing data.Policy, treated, contr
 		return nil, err
 	}
 	sample.Origin, sample.Total, sample.Notes = origin, s.Rows, ownNotes(learned.Notes)
+	if doubtful {
+		sample.Notes = append(sample.Notes, fmt.Sprintf("The labels do not say which arm is the control, so %s = %s was taken. If it is another, name it in Config.Control.", arms.Name, arms.Labels[Control]))
+	}
 	if unassigned := s.Rows - len(assigned); unassigned > 0 {
 		sample.Notes = append(sample.Notes, fmt.Sprintf("Dropped %s whose treatment is missing.", number.Count(unassigned, "row")))
 	}
@@ -93,6 +101,20 @@ func (d Design) Check() error {
 		return errors.New("it does not have several arms and one outcome")
 	}
 	return nil
+}
+
+// Holds reports whether the given rows of s have these arms and outcomes, as far as s has their columns.
+func (d Design) Holds(s *data.Set, rows, arms []int, y []float64) bool {
+	same := func(v data.Variable, want func(k int) float64) bool {
+		if s.Column(v.Name) == nil {
+			return true
+		}
+		own := data.Set{Rows: len(rows), Predictors: []data.Column{*s.Column(v.Name)}}
+		own.Predictors[0].Values = data.Pick(own.Predictors[0].Values, rows)
+		values, err := cells(v, &own)
+		return err == nil && slices.EqualFunc(data.Indices(len(rows)), values, func(k int, value float64) bool { return value == want(k) })
+	}
+	return same(d.Arms.variable(), func(k int) float64 { return float64(arms[k]) }) && same(d.Coding.Outputs[0], func(k int) float64 { return y[k] })
 }
 
 // Outcome names what the effect is on.

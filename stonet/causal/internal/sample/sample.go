@@ -40,7 +40,7 @@ func (d Design) Read(ctx context.Context, s *data.Set) (*Sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	arms, err := d.Arms.read(s)
+	arms, err := cells(d.Arms.variable(), s)
 	if err != nil {
 		return nil, err
 	}

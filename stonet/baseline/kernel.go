@@ -29,8 +29,8 @@ type KernelRidgeConfig struct {
 //
 // with each term times its row's weight. Classes are coded ±1, and their
 // probabilities are a softmax whose temperature is fitted to the leave-one-out
-// outputs. Intervals have one width, from the leave-one-out error. Rows are left out
-// singly, so data with groups are refused. It needs 16 bytes for each pair of rows.
+// outputs. Intervals have one width, from the leave-one-out error. A group, or a row
+// with its copies, is left out whole. It needs 16 bytes for each pair of rows.
 func KernelRidge(ctx context.Context, d *stonet.Data, cfg KernelRidgeConfig) (*kstonet.Model, error) {
 	r := kernelRequest(d, cfg.Gamma, cfg.Scaling, cfg.Missing, cfg.Seed, cfg.Workers)
 	r.Ridge = cfg.Ridge

@@ -57,18 +57,32 @@ func TestKernelRidgeSolvesItsEquations(t *testing.T) {
 	}
 }
 
-func TestKernelRidgeIntervalsRestOnTheLeaveOneOutError(t *testing.T) {
+func TestKernelRidgeIntervalsRestOnTheLeftOutError(t *testing.T) {
 	t.Parallel()
 	const rows, student = 21, 2.085963
-	d, cfg := bump(rows, 1, stonet.DataConfig{}), baseline.KernelRidgeConfig{Gamma: 1, Ridge: 0.1, Scaling: kstonet.NoScaling}
-	var misses []float64
-	for i := range rows {
-		m := must(baseline.KernelRidge(t.Context(), must(d.Subset(slices.Delete(data.Indices(rows), i, i+1))), cfg))
-		misses = append(misses, must(m.Predict(t.Context(), d)).Values()[i]-d.Y().At(i, 0))
+	cfg := baseline.KernelRidgeConfig{Gamma: 1, Ridge: 0.1, Scaling: kstonet.NoScaling}
+	for size, groups := range map[int][]string{1: nil, 7: slices.Sorted(slices.Values(slices.Repeat([]string{"a", "b", "c"}, 7)))} {
+		d := bump(rows, 1, stonet.DataConfig{Groups: groups})
+		var misses []float64
+		for from := 0; from < rows; from += size {
+			m := must(baseline.KernelRidge(t.Context(), must(d.Subset(slices.Delete(data.Indices(rows), from, from+size))), cfg))
+			for i, v := range must(m.Predict(t.Context(), d)).Values()[from : from+size] {
+				misses = append(misses, v-d.Y().At(from+i, 0))
+			}
+		}
+		iv := must(must(baseline.KernelRidge(t.Context(), d, cfg)).Intervals(t.Context(), d, stonet.IntervalConfig{}))
+		if got, want := (iv.Upper[0]-iv.Center[0])/student, floats.Norm(misses, 2)/math.Sqrt(rows); math.Abs(got-want) > 1e-4 {
+			t.Errorf("groups of %d: the standard deviation is %v, and refitting gives %v", size, got, want)
+		}
 	}
-	iv := must(must(baseline.KernelRidge(t.Context(), d, cfg)).Intervals(t.Context(), d, stonet.IntervalConfig{}))
-	if got, want := (iv.Upper[0]-iv.Center[0])/student, floats.Norm(misses, 2)/math.Sqrt(rows); math.Abs(got-want) > 1e-4 {
-		t.Errorf("the standard deviation is %v, and refitting gives %v", got, want)
+}
+
+func TestKernelNetworkWarnsOfIntervalsFromTheTrainingError(t *testing.T) {
+	t.Parallel()
+	d := bump(20, 1, stonet.DataConfig{})
+	m := must(baseline.KernelNetwork(t.Context(), d, baseline.KernelNetworkConfig{Epochs: 5, Penalty: stonet.NoPenalty()}))
+	if text := must(m.Intervals(t.Context(), d, stonet.IntervalConfig{})).String(); !strings.Contains(text, "training error alone") {
+		t.Errorf("no warning in:\n%s", text)
 	}
 }
 
@@ -94,9 +108,9 @@ func TestKernelBaselinesLearnAndLoad(t *testing.T) {
 	}
 }
 
-func TestKernelRidgeRefusesGroups(t *testing.T) {
-	d := bump(4, 1, stonet.DataConfig{Groups: []string{"a", "a", "b", "b"}})
-	if _, err := baseline.KernelRidge(t.Context(), d, baseline.KernelRidgeConfig{}); err == nil || !strings.Contains(err.Error(), "groups") {
+func TestKernelRidgeRefusesASingleGroup(t *testing.T) {
+	d := bump(3, 1, stonet.DataConfig{Groups: []string{"a", "a", "a"}})
+	if _, err := baseline.KernelRidge(t.Context(), d, baseline.KernelRidgeConfig{}); err == nil || !strings.Contains(err.Error(), "one group") {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -57,7 +57,8 @@ type Config struct {
 
 	// MemoryGB is the budget for the Gram matrix, in gigabytes. Its rows that do not
 	// fit are computed whenever they are needed, which is slower but gives the same
-	// result. 0 means 8, or half of the free memory if that is less.
+	// result. Cross-validation's own, of about 16 MB each, are not counted. 0 means 8,
+	// or half of the free memory if that is less.
 	MemoryGB float64
 
 	// Monitor holds rows whose error is traced beside the training error. They
@@ -76,7 +77,7 @@ type Scaling int
 // fit in any units.
 const (
 	AutoScaling     Scaling = iota // the better of the next two on held-out rows; StandardScaling if Gamma is given
-	StandardScaling                // divide each input by its standard deviation
+	StandardScaling                // give each input, be it a number or a category, a variance of 1
 	RangeScaling                   // divide each by its range, which suits pixels and rare indicators
 	NoScaling                      // keep the units of the inputs and of the response
 )

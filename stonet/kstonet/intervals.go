@@ -44,6 +44,8 @@ func (m *Model) Intervals(ctx context.Context, d *stonet.Data, cfg stonet.Interv
 		for k, r := range s.Responses {
 			floats.Scale(math.Sqrt(calibration[k]), r.SD)
 		}
+	case len(m.fitted().Moments) == 0:
+		s.Warnings = append(s.Warnings, "No rows were held out, so these widths rest on the training error alone and are likely too narrow. Give IntervalConfig.HeldOut.")
 	default:
 		s.Notes = append(s.Notes, "No rows were held out to calibrate these widths, so they rest on the published formula alone. "+
 			"Leave Gamma or C to Fit, or give IntervalConfig.HeldOut.")

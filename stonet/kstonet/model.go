@@ -25,8 +25,8 @@ type Model kernelnet.Handle
 // and each unit above it by the Lasso. A row's weight multiplies its C.
 //
 // Unless Gamma and C are both given, they are cross-validated on up to 2,500 rows,
-// with groups kept whole. The same held-out rows calibrate the class probabilities
-// or the widths of the prediction intervals.
+// with groups kept whole and copies of a row kept together. The same held-out rows
+// calibrate the class probabilities or the widths of the prediction intervals.
 //
 // Time grows with the square of the rows, as does memory up to Config.MemoryGB. If
 // ctx is canceled, Fit returns promptly with an error wrapping ctx.Err().
@@ -56,8 +56,9 @@ func wrap(err error) error {
 var errNoModel = errors.New("the model is not fitted; get one from Fit or Load")
 
 // Save writes m to one file. The file holds the predictors of most training rows,
-// its support vectors, so guard it as you would the data. A failed save leaves an
-// older file whole.
+// its support vectors, and coefficients from which their responses can be worked out:
+// for kernel ridge exactly. So guard it as you would the data. A failed save leaves
+// an older file whole.
 func (m *Model) Save(path string) error {
 	if m.fitted() == nil {
 		return wrap(errNoModel)

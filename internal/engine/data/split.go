@@ -95,7 +95,7 @@ func (s *Set) Complement(rows []int) []int {
 // deck returns the units that are dealt, groups or single rows, shuffled within
 // their strata.
 func (s *Set) deck(p Partition) [][]int {
-	units := s.units()
+	units := s.Units()
 	const splitStream = 0x5b117 // keeps splits unrelated to data simulated from the same seed
 	random := rand.New(rand.NewPCG(p.Seed, splitStream))
 	shuffle := func(units [][]int) {
@@ -130,7 +130,8 @@ func (s *Set) deck(p Partition) [][]int {
 	return units
 }
 
-func (s *Set) units() [][]int {
+// Units lists the rows of each group, or else each row alone.
+func (s *Set) Units() [][]int {
 	if s.Groups == nil {
 		return slices.AppendSeq(make([][]int, 0, s.Rows), slices.Chunk(Indices(s.Rows), 1))
 	}

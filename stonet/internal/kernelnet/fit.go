@@ -91,7 +91,7 @@ func (p *problem) plan() (svr.Storage, error) {
 	if err := memory.Check(rest, "the latent layers and the trace"); err != nil {
 		return svr.Storage{}, fmt.Errorf("%w; use smaller Hidden layers, or with a Monitor fewer Epochs", err)
 	}
-	storage := svr.Plan(p.rows.Len(), cmp.Or(p.MemoryGB*1e9, min(usual, (memory.Available()-rest)/2)))
+	storage := svr.Plan(p.rows.Len(), cmp.Or(p.MemoryGB*1e9, min(usual, max(memory.Available()-rest, 0)/2)))
 	if err := memory.Check(rest+storage.Bytes(), "the fit with its Gram matrix"); err != nil {
 		return svr.Storage{}, fmt.Errorf("%w; lower MemoryGB in the config", err)
 	}

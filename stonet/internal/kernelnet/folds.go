@@ -18,17 +18,17 @@ const (
 )
 
 // sample returns at most the given number of training rows, with whole groups and
-// with classes in proportion.
+// with classes in proportion. Copies of a row form a group.
 func (p *problem) sample(most int) *data.Set {
 	set := p.coding.Set
 	if set.Rows <= most {
-		return set
+		return p.groupCopies(set)
 	}
 	_, rows := set.Split(float64(most)/float64(set.Rows), data.Partition{Seed: p.Seed})
 	if len(rows) < most/2 || len(rows) > most+most/4 { // the groups are too large
 		rows = data.Spaced(set.Rows, most)
 	}
-	return set.Subset(rows)
+	return p.groupCopies(set.Subset(rows))
 }
 
 // scalings lists those that tuning may choose from. A kernel's Gamma means

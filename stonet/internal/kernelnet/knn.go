@@ -40,7 +40,7 @@ func (p *problem) network(ctx context.Context) (*Model, error) {
 		r.Rate = min(0.02, 1/float64(p.rows.Len()))
 	}
 	var err error
-	if r.Data, err = p.kernelValues(ctx, p.coding.Set, p.rows); err != nil {
+	if r.Data, err = p.kernelValues(ctx, p.groupCopies(p.coding.Set), p.rows); err != nil {
 		return nil, err
 	}
 	if p.monitor != nil {
@@ -55,6 +55,9 @@ func (p *problem) network(ctx context.Context) (*Model, error) {
 	p.coding.Outputs, p.Lambda, p.Rate = dnn.Coding.Outputs, dnn.Settings.Lambda, r.Rate
 	m := p.model("Kernel neural network", dnn.Training, p.folded(dnn))
 	m.Trace, m.Choice = dnn.Trace, dnn.Choice
+	if !dnn.Residual.HeldOut {
+		return m, nil
+	}
 	for k, variance := range dnn.Residual.Variance {
 		m.Calibration = append(m.Calibration, variance/max(dnn.Loss[k], leastVariance))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 
@@ -91,21 +92,32 @@ func rescaled(standard *data.Coding, s Scaling) *data.Coding {
 	change := func(variables []data.Variable) []data.Variable {
 		variables = slices.Clone(variables)
 		for j, v := range variables {
-			scale := 1.0
-			if s == Range && v.Levels == nil {
-				scale = v.Most - v.Least
-			}
-			variables[j].Scale = slices.Repeat([]float64{scale}, len(v.Scale))
+			variables[j].Scale = slices.Repeat([]float64{s.divisor(v)}, len(v.Scale))
 		}
 		return variables
 	}
-	if s == Range || s == Unscaled {
-		c.Inputs = change(c.Inputs)
-	}
-	if s == Unscaled {
+	if c.Inputs = change(c.Inputs); s == Unscaled {
 		c.Outputs = change(c.Outputs)
 	}
 	return &c
+}
+
+// divisor returns what the coded columns of v are divided by. A category's indicators
+// share a variance of 1: with 1 each, its levels would outvote all numbers.
+func (s Scaling) divisor(v data.Variable) float64 {
+	switch {
+	case s == Unscaled, s == Range && v.Levels != nil:
+		return 1
+	case s == Range:
+		return v.Most - v.Least
+	case len(v.Scale) == 1:
+		return v.Scale[0]
+	}
+	variance := 0.0
+	for _, share := range v.Center {
+		variance += share * (1 - share)
+	}
+	return math.Sqrt(variance)
 }
 
 // usualGamma is one over the total variance of centered inputs, which is 1/p if

@@ -27,19 +27,19 @@ func Ridge(ctx context.Context, r Request) (*Model, error) {
 type ridgeFit struct {
 	scaling      Scaling
 	gamma, ridge float64
-	left         pooled // each row's outputs, fitted without it
+	left         pooled // each row's outputs, fitted without its group
 	loss         float64
 }
 
 func (p *problem) ridge(ctx context.Context) (*Model, error) {
-	if p.Data.Groups != nil {
-		return nil, errors.New("the rows have groups, and leaving out one row at a time would let its group give it away; drop the groups, or use kstonet.Fit")
-	}
 	n := float64(p.rows.Len())
 	if err := memory.Check(16*n*n, "kernel ridge on "+number.Count(p.rows.Len(), "row")); err != nil {
 		return nil, fmt.Errorf("%w; use fewer rows, or kstonet.Fit", err)
 	}
 	set := p.sample(1500)
+	if len(set.Units()) < 2 {
+		return nil, errors.New("the rows form one group, so none can be left out to tune on; drop the groups")
+	}
 	best, tried, err := p.tuneRidge(ctx, set)
 	if err != nil {
 		return nil, err
@@ -60,12 +60,16 @@ func (p *problem) ridge(ctx context.Context) (*Model, error) {
 	copy(net.Network.Layers[0].B, s.bias)
 	sharpness, _ := best.left.calibrate()
 	sharpen(net.Network, sharpness)
-	net.Loss = s.outputs(func(i int) float64 { return s.ridges[i] }).losses(sharpness)
+	net.Loss = s.fitted().losses(sharpness)
 
 	p.Ridge = best.ridge
 	m := p.model("Kernel ridge", "one linear system", net)
 	if tried > 1 {
-		m.Choice = fmt.Sprintf("the best of %d settings by leave-one-out error%s", tried, p.among(set))
+		unit := ""
+		if set.Groups != nil {
+			unit = "group-"
+		}
+		m.Choice = fmt.Sprintf("the best of %d settings by leave-one-%sout error%s", tried, unit, p.among(set))
 	}
 	if !p.rows.Class {
 		for k, loss := range best.left[0].losses(1) {
@@ -80,6 +84,7 @@ func (p *problem) ridge(ctx context.Context) (*Model, error) {
 func (p *problem) tuneRidge(ctx context.Context, set *data.Set) (best ridgeFit, tried int, err error) {
 	best.loss = math.Inf(1)
 	p.task.Stage("tuning", 0)
+	groups := set.Units()
 	for _, scaling := range p.scalings() {
 		rows, err := engine.NewRows(ctx, p.codingFor(scaling), set)
 		if err != nil {
@@ -90,7 +95,7 @@ func (p *problem) tuneRidge(ctx context.Context, set *data.Set) (best ridgeFit, 
 			f := ridgeFit{scaling: scaling, gamma: cmp.Or(p.Gamma, usual*onGrid(gamma)), ridge: cmp.Or(p.Ridge, 0.1/onGrid(slack))}
 			s, err := solveRidge(ctx, rows, f.gamma, f.ridge, p.Workers)
 			if err == nil {
-				f.left, f.loss, err = s.leaveOneOut(ctx, p.Workers)
+				f.left, f.loss, err = s.leaveOut(ctx, groups, p.Workers)
 			}
 			if tried++; err == nil && (f.loss < best.loss || best.left == nil) {
 				best = f
@@ -122,7 +127,9 @@ func solveRidge(ctx context.Context, rows *engine.Rows, gamma, ridge float64, wo
 		s.y.Apply(func(_, _ int, v float64) float64 { return 2*v - 1 }, s.y)
 	}
 	if rows.Weights != nil {
-		floats.Div(s.ridges, rows.Weights)
+		for i, w := range rows.Weights {
+			s.ridges[i] /= max(w, 1e-9) // as good as none, and the system stays well conditioned
+		}
 	}
 	k, err := gramOf(ctx, widen(rows.X), gamma, workers)
 	if err != nil {
@@ -145,22 +152,40 @@ func solveRidge(ctx context.Context, rows *engine.Rows, gamma, ridge float64, wo
 	return s, nil
 }
 
-// outputs returns y less α times a factor for each row, the form of both the fitted
-// and the leave-one-out values.
-func (s *ridgeSystem) outputs(factor func(row int) float64) scored {
+// fitted returns the outputs at the training rows.
+func (s *ridgeSystem) fitted() scored {
 	var outputs mat.Dense
-	outputs.Apply(func(i, k int, y float64) float64 { return y - factor(i)*s.alpha.At(i, k) }, s.y)
+	outputs.Apply(func(i, k int, y float64) float64 { return y - s.ridges[i]*s.alpha.At(i, k) }, s.y)
 	return scored{&outputs, s.rows}
 }
 
-// leaveOneOut is exact, and needs no refit (Cawley and Talbot, 2004).
-func (s *ridgeSystem) leaveOneOut(ctx context.Context, workers int) (left pooled, loss float64, err error) {
+// leaveOut predicts each group of rows from the others. It is exact and needs no
+// refit: a group's errors e solve Pe = α, where P is its block of the inverse of
+// the whole system (Cawley and Talbot, 2004).
+func (s *ridgeSystem) leaveOut(ctx context.Context, groups [][]int, workers int) (left pooled, loss float64, err error) {
 	inverse, err := s.factor.Inverse(ctx, workers)
 	if err != nil {
 		return nil, 0, err
 	}
-	total := floats.Sum(s.ones)
-	left = pooled{s.outputs(func(i int) float64 { return 1 / (inverse.At(i, i) - s.ones[i]*s.ones[i]/total) })}
+	total, outputs := floats.Sum(s.ones), mat.DenseCopyOf(s.y)
+	for _, rows := range groups {
+		block, alpha := mat.NewSymDense(len(rows), nil), mat.NewDense(len(rows), len(s.bias), nil)
+		for a, i := range rows {
+			alpha.SetRow(a, s.alpha.RawRowView(i))
+			for b, j := range rows[:a+1] {
+				block.SetSym(a, b, inverse.At(i, j)-s.ones[i]*s.ones[j]/total)
+			}
+		}
+		var factor mat.Cholesky
+		var misses mat.Dense
+		if !factor.Factorize(block) || factor.SolveTo(&misses, alpha) != nil {
+			return nil, 0, errors.New("some rows outweigh all others, so they cannot be left out to tune on; make the weights less uneven")
+		}
+		for a, i := range rows {
+			floats.Sub(outputs.RawRowView(i), misses.RawRowView(a))
+		}
+	}
+	left = pooled{{outputs, s.rows}}
 	_, loss = left.calibrate()
 	return left, loss, nil
 }

@@ -55,6 +55,50 @@ func TestCompareAgreesWithFitAndLeastSquares(t *testing.T) {
 	}
 }
 
+func TestDefaultDimensionsFollowWhatThePredictorsSpan(t *testing.T) {
+	t.Parallel()
+	// A number and three levels are four coded columns, which span three directions.
+	d := must(trial(stonet.DataConfig{}).Only("site", "grade"))
+	if c := must(sdr.ChooseDim(t.Context(), d, sdr.Config{Method: sdr.SIR, Epochs: 1})); !slices.Equal(c.Dims, []int{1, 2, 3}) {
+		t.Error(c)
+	}
+	line := draw(30, 3, 1, stonet.DataConfig{}, func(x []float64, noise float64) float64 {
+		x[1], x[2] = 1.8*x[0]+32, 7
+		return x[0] + noise
+	})
+	if m := must(sdr.Fit(t.Context(), line, sdr.Config{Method: sdr.SIR})); m.Dim() != 1 {
+		t.Error(m)
+	}
+	if c := must(sdr.Compare(t.Context(), line, sdr.CompareConfig{Methods: []sdr.Method{sdr.PCA}, LinearJudge: true})); !slices.Equal(c.Dims, []int{1}) {
+		t.Error(c)
+	}
+}
+
+func TestCompareCountsAnUnknownClassAsWrong(t *testing.T) {
+	t.Parallel()
+	rows := func(x, y, weights []float64) *stonet.Data {
+		return must(stonet.NewData(mat.NewVecDense(len(x), x), mat.NewVecDense(len(y), y), stonet.DataConfig{Response: stonet.ClassResponse, Weights: weights}))
+	}
+	train := rows([]float64{-3, -2, -1, 1, 2, 3}, []float64{0, 0, 0, 1, 1, 1}, nil)
+	test := rows([]float64{-2, 2, 2, 0, 0}, []float64{0, 1, 0, 2, math.NaN()}, []float64{2, 2, 1, 3, 9})
+	c := must(sdr.Compare(t.Context(), train, sdr.CompareConfig{Methods: []sdr.Method{sdr.SIR}, LinearJudge: true, Test: test}))
+	if got := c.Error[0][0]; math.Abs(got-0.5) > 1e-12 {
+		t.Errorf("the error is %v, want the weights 1 and 3 out of 8", got)
+	}
+}
+
+func TestCompareNamesAMissingCellByItsRowInTheTable(t *testing.T) {
+	t.Parallel()
+	row := 0
+	d := draw(40, 2, 1, stonet.DataConfig{}, func(x []float64, noise float64) float64 {
+		if row++; row == 39 {
+			x[1] = math.NaN()
+		}
+		return x[0] + noise
+	})
+	wantError(t, errorOf(sdr.Compare(t.Context(), d, sdr.CompareConfig{})), `row 39, column "x2"`)
+}
+
 func TestTiesShareTheirRanks(t *testing.T) {
 	t.Parallel()
 	c := sdr.Comparison{Methods: allMethods[:3], Error: [][]float64{{0.1, 0.1, 0.3}, {0.2, 0.3, 0.1}}}

@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/stonotes/stonotes/internal/engine"
+	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/parallel"
-	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/internal/progress"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/stonet/internal/system"
@@ -42,24 +42,17 @@ type CompareConfig struct {
 	Workers int    // 0 means all cores; affects only the times
 }
 
-// Comparison is the outcome of Compare. Its tables have a row for each of Dims and
-// a column for each of Methods, and hold means over the splits.
-type Comparison struct {
-	Methods []Method
-	Dims    []int
-	Splits  int
-
-	Measure     string      // "misclassification rate", or "MSE" of the first response in its own units
-	Error, SE   [][]float64 // the measure on the test rows, and its standard error; NaN for one split
-	Correlation [][]float64 // of the first response with its prediction; nil for classes
-	Seconds     []float64   // for each method, the clock time to fit all Dims over their number
-}
-
 // Compare reduces the training rows by each method to each dimension, fits the same
 // kind of model to each set of features, and measures its error on the test rows
 // (Liang, 2024, Tables 1 to 3). Nothing is tuned on the test rows.
+//
+// A test row of a class that the training rows lack counts as misclassified. One
+// that has no response, or that DropMissing leaves out, does not count.
 func Compare(ctx context.Context, d *stonet.Data, cfg CompareConfig) (*Comparison, error) {
-	if err := cfg.resolve(d); err != nil {
+	if err := cfg.resolve(); err != nil {
+		return nil, wrap(err)
+	}
+	if err := cfg.admit(ctx, d); err != nil {
 		return nil, wrap(err)
 	}
 	ctx, task := progress.Start(ctx, "Comparing reductions", int64(cfg.Splits*len(cfg.Methods)))
@@ -76,15 +69,13 @@ func Compare(ctx context.Context, d *stonet.Data, cfg CompareConfig) (*Compariso
 }
 
 // resolve checks c and fills in its defaults.
-func (c *CompareConfig) resolve(d *stonet.Data) error {
+func (c *CompareConfig) resolve() error {
 	if c.Methods = slices.Clone(c.Methods); len(c.Methods) == 0 {
 		c.Methods = []Method{StoNet, LSMIE, GSIR, GSAVE, KDR, SIR, SAVE, PCA}
 	}
-	if c.Dims = slices.Compact(slices.Sorted(slices.Values(c.Dims))); len(c.Dims) == 0 {
-		c.Dims = []int{cmp.Or(c.Reduction.Dim, min(2, max(len(d.Predictors()), 1)))}
-	}
+	c.Dims = slices.Compact(slices.Sorted(slices.Values(c.Dims)))
 	switch {
-	case c.Dims[0] < 1:
+	case len(c.Dims) > 0 && c.Dims[0] < 1:
 		return fmt.Errorf("the Dims setting holds %d; give positive numbers of features", c.Dims[0])
 	case c.Splits < 0 || c.Splits > 1e6:
 		return fmt.Errorf("the Splits setting is %d; give from 1 to a million, or 0 for the default", c.Splits)
@@ -106,6 +97,24 @@ func (c *CompareConfig) resolve(d *stonet.Data) error {
 	return nil
 }
 
+// admit fills in Dims, and refuses before any work what a method would refuse later.
+// It looks at d whole, so that an error counts the rows as the user does.
+func (c *CompareConfig) admit(ctx context.Context, d *stonet.Data) error {
+	p, _, err := c.Reduction.pose(ctx, system.Set(d))
+	if err != nil {
+		return err
+	}
+	if len(c.Dims) == 0 {
+		c.Dims = []int{c.Reduction.dim(p)}
+	}
+	for _, m := range c.Methods {
+		if err := m.admit(p, c.Dims); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // trial is how one method did on one split, at each dimension.
 type trial struct {
 	errors, correlations []float64
@@ -117,7 +126,7 @@ func (c CompareConfig) split(ctx context.Context, d *stonet.Data, seed uint64, t
 	train, test := d, c.Test
 	if test == nil {
 		if train, test, err = d.Split(c.TestShare, seed); err != nil {
-			return nil, err
+			return nil, errors.New(strings.TrimPrefix(err.Error(), "stonet: "))
 		}
 	}
 	c.Reduction.Seed = seed
@@ -125,7 +134,7 @@ func (c CompareConfig) split(ctx context.Context, d *stonet.Data, seed uint64, t
 	if err != nil {
 		return nil, err
 	}
-	held, err := engine.NewRows(ctx, coding.Coding, system.Set(test))
+	held, unknown, err := testRows(ctx, coding.Coding, system.Set(test))
 	if err != nil {
 		return nil, fmt.Errorf("the test rows: %w", err)
 	}
@@ -136,7 +145,7 @@ func (c CompareConfig) split(ctx context.Context, d *stonet.Data, seed uint64, t
 		}
 		t := trial{seconds: elapsed.Seconds() / float64(len(c.Dims))}
 		for _, v := range verdicts {
-			measure := v.Wrong
+			measure := unknown + (1-unknown)*v.Wrong
 			if !held.Class {
 				unit := coding.Outputs[0].Scale[0]
 				measure = v.Losses.ByResponse()[0] * unit * unit
@@ -147,6 +156,31 @@ func (c CompareConfig) split(ctx context.Context, d *stonet.Data, seed uint64, t
 		task.Add(1)
 	}
 	return trials, nil
+}
+
+// testRows codes the rows that can be judged. It also returns the weighted share of
+// those that no judge can get right, since their class was not trained on.
+func testRows(ctx context.Context, coding *data.Coding, s *data.Set) (held *engine.Rows, unknown float64, err error) {
+	if held, err = engine.NewRows(ctx, coding, s); err != nil || !held.Class {
+		return held, 0, err
+	}
+	m, err := coding.Match(s)
+	if err != nil {
+		return nil, 0, err
+	}
+	total := 0.0
+	for _, i := range m.Usable {
+		weight := 1.0
+		if s.Weights != nil {
+			weight = s.Weights[i]
+		}
+		if class := m.Observed[0][i]; class == data.UnknownClass {
+			unknown, total = unknown+weight, total+weight
+		} else if !math.IsNaN(class) {
+			total += weight
+		}
+	}
+	return held, unknown / max(total, math.SmallestNonzeroFloat64), nil
 }
 
 // judge reduces p to each dimension and tries the features on held. It also
@@ -185,61 +219,4 @@ func (c CompareConfig) gather(trials [][]trial, class bool) *Comparison {
 		r.Measure, r.Correlation = "misclassification rate", nil
 	}
 	return r
-}
-
-// Ranks returns each method's mean rank over Dims. The least error has rank 1,
-// and ties share their ranks.
-func (c *Comparison) Ranks() []float64 {
-	if c == nil {
-		return nil
-	}
-	ranks := make([]float64, len(c.Methods))
-	for _, row := range c.Error {
-		for m, own := range row[:min(len(row), len(ranks))] {
-			rank := 0.5
-			for _, other := range row {
-				if math.Abs(other-own) <= 1e-12*own {
-					rank += 0.5
-				} else if other < own {
-					rank++
-				}
-			}
-			ranks[m] += rank / float64(len(c.Error))
-		}
-	}
-	return ranks
-}
-
-// Summary tabulates the errors.
-func (c *Comparison) Summary() stonet.Summary {
-	if c == nil || len(c.Error) == 0 {
-		return stonet.Summary{Title: "Empty comparison"}
-	}
-	s := stonet.Summary{
-		Title: "Test " + c.Measure + " from q features", Facts: []stonet.Fact{{Name: "Splits", Value: strconv.Itoa(c.Splits)}},
-		Table: []stonet.Column{{Name: "q", Numbers: toFloats(c.Dims)}},
-	}
-	for m, method := range c.Methods {
-		column := stonet.Column{Name: method.String(), Numbers: slices.Repeat([]float64{math.NaN()}, len(c.Dims))}
-		for k, row := range c.Error[:min(len(c.Error), len(c.Dims))] {
-			if m < len(row) {
-				column.Numbers[k] = row[m]
-			}
-		}
-		s.Table = append(s.Table, column)
-	}
-	if most := slices.Max(append(slices.Concat(c.SE...), 0)); most > 0 {
-		s.Facts = append(s.Facts, stonet.Fact{Name: "Largest standard error", Value: number.Format(most)})
-	}
-	return s
-}
-
-func (c *Comparison) String() string { return c.Summary().String() }
-
-func toFloats(whole []int) []float64 {
-	values := make([]float64, len(whole))
-	for i, v := range whole {
-		values[i] = float64(v)
-	}
-	return values
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stonotes/stonotes/internal/engine"
 	"github.com/stonotes/stonotes/internal/engine/data"
 	"github.com/stonotes/stonotes/internal/engine/model"
+	"github.com/stonotes/stonotes/internal/number"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/stonet/internal/system"
 	"github.com/stonotes/stonotes/stonet/sdr/internal/reduce"
@@ -20,7 +21,7 @@ import (
 // Config controls Fit and ChooseDim. The zero value is a valid configuration. A
 // method ignores the settings of the others, so one Config can serve them all.
 type Config struct {
-	Dim     int            // the number of features, q; 0 means 2, or 1 for a single predictor
+	Dim     int            // the number of features, q; 0 means 2, or 1 if the predictors vary along one line
 	Method  Method         // zero is StoNet
 	Missing stonet.Missing // zero refuses missing cells
 
@@ -112,13 +113,24 @@ func shareScale(variables []data.Variable) {
 	}
 }
 
-// run reduces p to each of the rising dimensions.
-func (m Method) run(ctx context.Context, p *reduce.Problem, dims []int) ([]*reduce.Reduction, error) {
+// dim returns the number of features.
+func (c Config) dim(p *reduce.Problem) int { return cmp.Or(c.Dim, p.Span(2)) }
+
+// admit reports whether m can reduce p to each of the rising dimensions.
+func (m Method) admit(p *reduce.Problem, dims []int) error {
 	if dim, columns := dims[len(dims)-1], p.Rows.X.Cols; dim > columns {
-		return nil, fmt.Errorf("%d features would be no reduction of the %d columns that the usable predictors give; lower Dim", dim, columns)
+		return fmt.Errorf("%d features would be no reduction, since the usable predictors give %s; ask for fewer", dim, number.Count(columns, "column"))
 	}
 	if weights := p.Rows.Weights; weights != nil && slices.Min(weights) != slices.Max(weights) && !methods[m].network {
-		return nil, fmt.Errorf("%s cannot honour row weights; leave out the weights, or use StoNet", m)
+		return fmt.Errorf("%s cannot honour row weights; leave out the weights, or use StoNet, Autoencoder or Bottleneck", m)
+	}
+	return nil
+}
+
+// run reduces p to each of the rising dimensions.
+func (m Method) run(ctx context.Context, p *reduce.Problem, dims []int) ([]*reduce.Reduction, error) {
+	if err := m.admit(p, dims); err != nil {
+		return nil, err
 	}
 	return methods[m].fit(ctx, p, dims)
 }

@@ -1,7 +1,6 @@
 package sdr
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -16,6 +15,7 @@ import (
 	"github.com/stonotes/stonotes/internal/progress"
 	"github.com/stonotes/stonotes/stonet"
 	"github.com/stonotes/stonotes/stonet/internal/system"
+	"github.com/stonotes/stonotes/stonet/sdr/internal/reduce"
 )
 
 // DimChoice is the outcome of ChooseDim.
@@ -29,8 +29,9 @@ type DimChoice struct {
 }
 
 // ChooseDim finds how many features cfg.Method needs, up to cfg.Dim; 0 means up to
-// 4. It tries each number to 6, and doubles from there. In 5-fold cross-validation
-// it reduces the rows, fits a small network to the features, and measures its loss.
+// 4, or as many as the predictors span. It tries each number to 6, and doubles from
+// there. In 5-fold cross-validation it reduces the rows, fits a small network to the
+// features, and measures its loss.
 //
 // The mean of one number, or the probability of one of two classes, is itself a
 // function of the predictors, so a nonlinear method should need one feature for it.
@@ -47,7 +48,7 @@ func ChooseDim(ctx context.Context, d *stonet.Data, cfg Config) (*DimChoice, err
 	}
 	ctx, task := progress.Start(ctx, "Choosing the dimension", int64(len(folds)))
 	defer task.Finish()
-	c := &DimChoice{Method: cfg.Method, Dims: dimsUpTo(cmp.Or(cfg.Dim, min(4, p.Rows.X.Cols)))}
+	c := &DimChoice{Method: cfg.Method, Dims: dimsUpTo(mostDim(cfg, p, folds))}
 	losses := make([][][]float64, len(c.Dims)) // by dimension, fold and row
 	for k := range losses {
 		losses[k] = make([][]float64, len(folds))
@@ -78,6 +79,18 @@ func ChooseDim(ctx context.Context, d *stonet.Data, cfg Config) (*DimChoice, err
 	best := floats.MinIdx(c.Error)
 	c.Dim = c.Dims[slices.IndexFunc(c.Error, func(e float64) bool { return !(e > c.Error[best]+c.SE[best]) })]
 	return c, nil
+}
+
+// mostDim returns cfg.Dim, or a default that every fold can give.
+func mostDim(cfg Config, p *reduce.Problem, folds []reduce.Fold) int {
+	if cfg.Dim > 0 {
+		return cfg.Dim
+	}
+	most := 4
+	for _, f := range folds {
+		most = p.Subset(f.Train).Span(most)
+	}
+	return most
 }
 
 func dimsUpTo(most int) []int {

@@ -1,7 +1,6 @@
 package sdr
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -35,7 +34,7 @@ func Fit(ctx context.Context, d *stonet.Data, cfg Config) (*Model, error) {
 		return nil, wrap(err)
 	}
 	p.Task = task
-	dim := cmp.Or(cfg.Dim, min(2, p.Rows.X.Cols))
+	dim := cfg.dim(p)
 	all, err := cfg.Method.run(ctx, p, []int{dim})
 	if err != nil {
 		return nil, wrap(err)

@@ -225,7 +225,8 @@ func TestBadInputIsRefused(t *testing.T) {
 	}
 	wantError(t, errorOf(sdr.Fit(t.Context(), nil, sdr.Config{})), "no rows")
 	wantError(t, errorOf(sdr.Fit(t.Context(), trial(stonet.DataConfig{}), sdr.Config{})), "ImputeMissing")
-	wantError(t, errorOf(sdr.Fit(t.Context(), must(d.Subset([]int{0, 1})), sdr.Config{Method: sdr.PCA})), "span only 1 direction")
+	wantError(t, errorOf(sdr.Fit(t.Context(), must(d.Subset([]int{0, 1})), sdr.Config{Method: sdr.PCA, Dim: 2})), "span only 1 direction")
+	wantError(t, errorOf(sdr.Fit(t.Context(), draw(2e5, 1, 1, stonet.DataConfig{}, func(x []float64, _ float64) float64 { return x[0] }), sdr.Config{Method: sdr.GSIR, Landmarks: 2e5})), "predictors or Landmarks")
 	for _, m := range []*sdr.Model{nil, {}} {
 		wantError(t, errorOf(m.Transform(t.Context(), d)), "not fitted")
 		wantError(t, m.Save("unused"), "not fitted")

@@ -179,6 +179,17 @@ func inner(x, y *mat.Dense) (sum float64) {
 	return sum
 }
 
+// orthogonalize takes out of v its parts along some orthonormal vectors, and
+// returns the length of what is left.
+func orthogonalize(v []float64, units [][]float64) float64 {
+	for range 2 { // against rounding
+		for _, unit := range units {
+			linalg.AddScaled(v, -linalg.Dot(v, unit), unit)
+		}
+	}
+	return floats.Norm(v, 2)
+}
+
 func identity(n int) *mat.Dense {
 	m := mat.NewDense(n, n, nil)
 	for i := range n {

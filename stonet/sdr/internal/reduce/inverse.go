@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/internal/engine/data"
-	"github.com/stonotes/stonotes/internal/engine/linalg"
 	"github.com/stonotes/stonotes/internal/number"
 )
 
@@ -135,10 +133,7 @@ func complete(found *mat.Dense, variances []float64, dim int) *mat.Dense {
 			next[k-width(found)] = 1
 		}
 		before := floats.Norm(next, 2)
-		for _, earlier := range slices.Concat(kept, kept) { // twice, against rounding
-			linalg.AddScaled(next, -linalg.Dot(next, earlier), earlier)
-		}
-		if after := floats.Norm(next, 2); after > 1e-6*before {
+		if after := orthogonalize(next, kept); after > 1e-6*before {
 			floats.Scale(1/after, next)
 			kept = append(kept, next)
 		}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/stonotes/stonotes/internal/engine"
@@ -69,6 +70,24 @@ func (p *Problem) Subset(rows []int) *Problem {
 		sub.Groups = data.Pick(p.Groups, rows)
 	}
 	return &sub
+}
+
+// Span counts the directions in which the rows' predictors vary, from 1 up to most.
+// Categories and repeated columns make them fewer than the coded columns.
+func (p *Problem) Span(most int) int {
+	const negligible = 1e-3 // the columns are standardized, and rounded to float32
+	var found [][]float64
+	first, step := p.Rows.X.Row(0), make([]float64, p.Rows.X.Cols)
+	for i := 1; i < p.Rows.Len() && len(found) < most; i++ {
+		for j, v := range p.Rows.X.Row(i) {
+			step[j] = float64(v) - float64(first[j])
+		}
+		if length := orthogonalize(step, found); length > negligible {
+			floats.Scale(1/length, step)
+			found = append(found, slices.Clone(step))
+		}
+	}
+	return max(len(found), 1)
 }
 
 // The random streams of a problem.

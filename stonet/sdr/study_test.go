@@ -59,7 +59,8 @@ func TestTable1Study(t *testing.T) {
 		{"waveform", 400, []int{5, 10}, []float64{0.1091, 0.1079}},
 	} {
 		d := must(published(t, c.name).Data())
-		own := must(sdr.Compare(t.Context(), d, sdr.CompareConfig{Dims: c.dims, LinearJudge: true, Splits: 20, TestShare: 1 - c.train/float64(d.Len()), Seed: 1}))
+		// The splits of seeds 1 to 20 had a part in choosing the defaults.
+		own := must(sdr.Compare(t.Context(), d, sdr.CompareConfig{Dims: c.dims, LinearJudge: true, Splits: 20, TestShare: 1 - c.train/float64(d.Len()), Seed: 21}))
 		t.Logf("%s\n%v", c.name, own)
 		all.Methods, all.Error = own.Methods, append(all.Error, own.Error...)
 		for k, want := range c.published {
